@@ -1,0 +1,1 @@
+//! Gaussian basis sets from the Basis Set Exchange, bundled for xc-integrate.

@@ -1,0 +1,52 @@
+//! Contracted Gaussian basis functions, in PySCF's order and normalisation.
+
+mod shell;
+
+use std::ops::Range;
+
+pub use shell::{Harmonics, MAX_ANGULAR_MOMENTUM, Shell, ShellError};
+
+/// The shells on each atom of a molecule.
+///
+/// Functions run atom by atom and, in an atom, shell by shell in a stable sort by angular momentum.
+/// A basis holds no positions, so one serves every geometry of its molecule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Basis {
+    shells_by_atom: Vec<Vec<Shell>>,
+    /// Each atom's first function, then the number of functions.
+    function_starts: Vec<usize>,
+}
+
+impl Basis {
+    /// Takes a list of shells for each atom, in the molecule's order. A list may be empty.
+    pub fn new(mut shells_by_atom: Vec<Vec<Shell>>) -> Self {
+        let mut function_starts = vec![0];
+        let mut count = 0;
+        for shells in &mut shells_by_atom {
+            shells.sort_by_key(Shell::angular_momentum);
+            count += shells.iter().map(Shell::function_count).sum::<usize>();
+            function_starts.push(count);
+        }
+        Self { shells_by_atom, function_starts }
+    }
+
+    /// The number of atoms that the basis is for.
+    pub fn atom_count(&self) -> usize {
+        self.shells_by_atom.len()
+    }
+
+    /// The number of functions: the size of a density matrix.
+    pub fn function_count(&self) -> usize {
+        self.function_starts[self.atom_count()]
+    }
+
+    /// The shells of one atom.
+    pub fn shells_on(&self, atom: usize) -> &[Shell] {
+        &self.shells_by_atom[atom]
+    }
+
+    /// The functions of one atom.
+    pub fn functions_on(&self, atom: usize) -> Range<usize> {
+        self.function_starts[atom]..self.function_starts[atom + 1]
+    }
+}

@@ -1,0 +1,7 @@
+//! Molecules, bases, grids, plans and the backend trait of xc-integrate.
+//!
+//! Everything is in atomic units: bohr and hartree.
+
+pub mod basis;
+pub mod element;
+pub mod molecule;

@@ -1,0 +1,1 @@
+//! The SIMD and rayon backend of xc-integrate.

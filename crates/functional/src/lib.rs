@@ -1,0 +1,1 @@
+//! Density functionals as expressions, differentiated by machine and lowered to SIMD and WGSL.
