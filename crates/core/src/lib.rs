@@ -4,4 +4,5 @@
 
 pub mod basis;
 pub mod element;
+pub mod grid;
 pub mod molecule;
