@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::iter::{Enumerate, FlatMap};
 use std::path::Path;
-use std::str::SplitWhitespace;
+use std::str::{self, Split, SplitWhitespace};
 
 use xc_integrate_core::element::Element;
 
@@ -91,17 +92,20 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Lines that end in LF, CRLF or CR.
+type RawLines<'a> = FlatMap<str::Lines<'a>, Split<'a, char>, fn(&'a str) -> Split<'a, char>>;
+
 /// A cursor over the lines of a text that have content. `#` and `!` start comments.
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
-    rest: std::iter::Enumerate<std::str::Lines<'a>>,
+    rest: Enumerate<RawLines<'a>>,
     upcoming: Option<Line<'a>>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut lines =
-            Self { rest: text.trim_start_matches('\u{feff}').lines().enumerate(), upcoming: None };
+        let raw: RawLines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let mut lines = Self { rest: raw.enumerate(), upcoming: None };
         lines.next();
         lines
     }
