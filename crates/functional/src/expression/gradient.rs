@@ -40,7 +40,7 @@ impl<'g> Expression<'g> {
             // |∇ρ|² then serves all three components.
             let guard = match degrees[id] {
                 0..=2 => Guard::always(),
-                _ => Guard::any(arrived.iter().map(|(guard, _)| guard)),
+                _ => Guard::any(arrived.iter().map(|(guard, _)| guard)).bounded(self),
             };
             let parts = arrived.iter().map(|(valid, part)| valid.mask(*part, &guard));
             if let Some(adjoint) = parts.reduce(|sum, part| sum + part) {

@@ -3,6 +3,8 @@
 use super::Expression;
 use super::graph::{Less, Term};
 
+const PATH_LIMIT: usize = 4;
+
 /// A test and its outcome.
 type Outcome = (Less, bool);
 
@@ -29,6 +31,16 @@ impl Guard {
             let others = path.iter().copied().filter(|outcome| outcome.0 != test);
             others.chain([(test, result)]).collect()
         }))
+    }
+
+    /// The same condition in few paths. Nested selects can double their number at each level, so past a limit
+    /// the program computes the condition as a flag, in the recording of `beside`, and the guard tests that.
+    pub fn bounded(self, beside: Expression<'_>) -> Self {
+        if self.paths.len() <= PATH_LIMIT {
+            return self;
+        }
+        let flag = self.mask(beside.constant(1.0), &Self::always());
+        Self::always().and(Less { left: flag.term, right: Term::constant(0.5) }, false)
     }
 
     fn from_paths(paths: impl Iterator<Item = Vec<Outcome>>) -> Self {

@@ -33,7 +33,7 @@ const EXCHANGE_SWITCH: Switch = Switch {
 #[rustfmt::skip]
 const CORRELATION_SWITCH: Switch = Switch {
     c1: 0.64, c2: 1.5, d: 0.7,
-    polynomial: [1.0, -0.64, -0.4352, -1.535685604549, 3.061560252336, -1.915710236206, 0.516884468372, -0.051848879792],
+    polynomial: [1.0, -0.64, -0.4352, -1.535685604549, 3.061560252175, -1.915710236206, 0.516884468372, -0.051848879792],
 };
 
 impl Switch {

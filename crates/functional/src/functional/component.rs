@@ -33,7 +33,7 @@ impl Component {
             Invariants::Restricted(total) => (total.density, self.restricted(total)),
             Invariants::Unrestricted { spins, cross_sigma } => {
                 let density = spins[0].density + spins[1].density;
-                let gas = Gas::unrestricted(spins.map(|spin| self.clamp(spin, self.threshold)), cross_sigma);
+                let gas = self.clamp_spins(spins, cross_sigma);
                 let energy = self.unrestricted(&gas);
                 // Libxc gives the energy per electron of the raised density, to be multiplied by the true one.
                 (density, energy.evaluated_as(energy * (density / gas.total.density)))
@@ -43,11 +43,20 @@ impl Component {
     }
 
     fn clamp<'g>(&self, channel: Channel<'g>, density_floor: f64) -> Channel<'g> {
-        Channel {
-            density: channel.density.raised_to(density_floor),
-            sigma: channel.sigma.raised_to(self.threshold.powf(8.0 / 3.0)),
-            tau: channel.tau.raised_to(TAU_FLOOR),
+        let (density, tau) = (channel.density.raised_to(density_floor), channel.tau.raised_to(TAU_FLOOR));
+        let mut sigma = channel.sigma.max(self.threshold.powf(8.0 / 3.0));
+        if self.family == Family::MetaGga {
+            // The von Weizsäcker bound, τ ≥ σ/8ρ.
+            sigma = sigma.min(8.0 * density * tau);
         }
+        Channel { density, sigma: channel.sigma.evaluated_as(sigma), tau }
+    }
+
+    fn clamp_spins<'g>(&self, spins: [Channel<'g>; 2], cross_sigma: Expression<'g>) -> Gas<'g> {
+        let spins = spins.map(|spin| self.clamp(spin, self.threshold));
+        // Neither the sum nor the difference of the two gradients can have a negative square.
+        let limit = (spins[0].sigma + spins[1].sigma) / 2.0;
+        Gas::unrestricted(spins, cross_sigma.evaluated_as(cross_sigma.max(-limit).min(limit)))
     }
 
     fn restricted<'g>(&self, total: Channel<'g>) -> Expression<'g> {

@@ -106,8 +106,7 @@ impl<'g> Gas<'g> {
         let [alpha, beta] = spins;
         let total = Channel {
             density: alpha.density + beta.density,
-            // Opposite gradients can round to less than zero.
-            sigma: (alpha.sigma + beta.sigma + 2.0 * cross_sigma).raised_to(0.0),
+            sigma: alpha.sigma + beta.sigma + 2.0 * cross_sigma,
             tau: alpha.tau + beta.tau,
         };
         Self { total, spins, cross_sigma, shares: spins.map(|spin| 2.0 * spin.density / total.density) }

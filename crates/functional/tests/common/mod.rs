@@ -1,0 +1,70 @@
+//! Programs and ways to run them, for all the tests.
+#![allow(dead_code, reason = "each test file uses some of these")]
+
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use xc_integrate_functional::{Expression, Functional, Program, SpinDensity, Tape};
+
+pub fn functionals() -> impl Iterator<Item = Functional> {
+    Functional::names().map(|name| name.parse().unwrap())
+}
+
+/// Every SIMD level that this machine has.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lower = [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower = [None];
+    [best, Level::baseline()].into_iter().chain(lower.into_iter().flatten()).collect()
+}
+
+/// The value, the gradient and the Hessian's upper triangle by rows.
+pub fn to_second_order<'g>(value: Expression<'g>, variables: &[Expression<'g>]) -> Vec<Expression<'g>> {
+    let gradient = value.gradient(variables);
+    let hessian = gradient.iter().enumerate().flat_map(|(row, slope)| slope.gradient(&variables[row..]));
+    [vec![value], gradient.clone(), hessian.collect()].concat()
+}
+
+/// The energy to second order in ρ, ∇ρ and τ of each spin.
+pub fn kernel_program(functional: &Functional, spin_count: usize) -> Program {
+    Program::record(5 * spin_count, |inputs| {
+        let spins: Vec<_> = (inputs.as_chunks().0.iter())
+            .map(|&[density, x, y, z, tau]| SpinDensity { density, gradient: [x, y, z], tau })
+            .collect();
+        to_second_order(functional.energy_density(&spins), inputs)
+    })
+}
+
+pub fn evaluate(program: &Program, inputs: &[f64]) -> Vec<f64> {
+    let mut outputs = vec![0.0; program.output_count()];
+    program.evaluate(inputs, &mut outputs);
+    outputs
+}
+
+/// Each point's outputs from the tape.
+pub fn run(program: &Program, level: Level, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let count = points.len();
+    let inputs: Vec<f64> =
+        (0..program.input_count()).flat_map(|input| points.iter().map(move |point| point[input])).collect();
+    let mut outputs = vec![f64::NAN; program.output_count() * count];
+    // Whatever the scratch holds must not matter.
+    Tape::new(program).run(level, count, &inputs, &mut outputs, &mut vec![f64::NAN; 1000]);
+    (0..count).map(|point| outputs[point..].iter().step_by(count).copied().collect()).collect()
+}
+
+/// Each point's outputs, from the scalar evaluator and then from the tape at each level.
+pub fn run_every_way(program: &Program, points: &[Vec<f64>]) -> Vec<(String, Vec<Vec<f64>>)> {
+    let scalar = ("scalar".to_owned(), points.iter().map(|point| evaluate(program, point)).collect());
+    let tapes = levels().into_iter().map(|level| (format!("{level:?}"), run(program, level, points)));
+    [scalar].into_iter().chain(tapes).collect()
+}
+
+/// Ten to a power that is uniform between two bounds.
+pub fn log_uniform(random: &mut fastrand::Rng, low: f64, high: f64) -> f64 {
+    10f64.powf(low + (high - low) * random.f64())
+}
+
+pub fn largest(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
