@@ -4,8 +4,9 @@ use nalgebra::Vector3;
 
 use crate::molecule::Molecule;
 
-/// A ghost closer than this to another centre is served by that centre's grid.
-const LEAST_CENTRE_DISTANCE_BOHR: f64 = 0.01;
+/// A ghost closer than this to another centre is served by that centre's grid. A wall between the two would
+/// run through shells that pruning has left with 26 points, and misplace up to 1e-3 of a core electron.
+const LEAST_GHOST_DISTANCE_BOHR: f64 = 0.15;
 
 /// An atom with a grid and a cell.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +35,7 @@ impl Centres {
         let mut is_covered = vec![false; atoms.len()];
         for centre in nuclei.into_iter().chain(ghosts) {
             if !is_covered[centre.atom] {
-                all.visit_within(centre.position_bohr, LEAST_CENTRE_DISTANCE_BOHR, &mut |other, _| {
+                all.visit_within(centre.position_bohr, LEAST_GHOST_DISTANCE_BOHR, &mut |other, _| {
                     is_covered[other.atom] |= other.atom != centre.atom && atoms[other.atom].is_ghost;
                 });
             }

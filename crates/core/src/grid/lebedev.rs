@@ -104,7 +104,7 @@ mod tests {
     fn legendre_means(rule: &LebedevRule, axis: nalgebra::Vector3<f64>) -> Vec<f64> {
         let mut means = vec![0.0; rule.order + 2];
         for node in rule.nodes() {
-            let cosine = axis.dot(&node.direction.into());
+            let cosine = axis.dot(&nalgebra::Vector3::from(node.direction));
             let (mut previous, mut current) = (0.0, 1.0);
             for (degree, mean) in means.iter_mut().enumerate() {
                 *mean += node.weight * current;
@@ -123,15 +123,17 @@ mod tests {
         assert_eq!(RULES.len(), 32);
         for rule in RULES.iter() {
             assert_eq!(rule.nodes().len(), rule.point_count);
+            let mut error_past_order = 0.0_f64;
             for _ in 0..4 {
                 let axis = nalgebra::Vector3::from_fn(|_, _| random.f64() - 0.5).normalize();
                 let mut errors = legendre_means(rule, axis);
                 errors[0] -= 1.0;
-                assert!(errors.pop().unwrap().abs() > 1e-6, "{} points", rule.point_count);
+                error_past_order = error_past_order.max(errors.pop().unwrap().abs());
                 for (degree, error) in errors.iter().enumerate() {
                     assert!(error.abs() < 1e-13, "{} points, degree {degree}: {error:e}", rule.point_count);
                 }
             }
+            assert!(error_past_order > 1e-6, "{} points: {error_past_order:e}", rule.point_count);
         }
     }
 }

@@ -59,7 +59,7 @@ impl Grid {
     /// Builds the grid on the current rayon pool. No bit of it depends on the number of threads.
     ///
     /// A point is left out if its atom's share of it is below 1e-18. A ghost has the points of its element,
-    /// unless it is within 0.01 bohr of a nucleus or of an earlier ghost, whose grid then serves both.
+    /// unless it is within 0.15 bohr of a nucleus or of an earlier ghost with points, whose grid serves both.
     pub fn new(molecule: &Molecule, settings: &GridSettings) -> Result<Self, GridError> {
         let atomic_grids = atomic_grids(molecule, settings)?;
         let centres = Centres::of(molecule);

@@ -3,190 +3,155 @@
 use std::marker::PhantomData;
 
 use fearless_simd::{f64x8, prelude::*};
-use nalgebra::Vector3;
 
-use super::LEAST_SHARE;
-use super::block::{Block, PerPoint, VECTORS};
-use super::lanes::{LANES, SetLanes};
-use super::neighbours::Neighbours;
+use super::block::{Block, PerPoint, Selection, VECTORS};
+use super::lanes::LANES;
+use super::neighbours::{Neighbours, PARENT};
 use super::step::Step;
+use super::walls::Walls;
 
-/// The parent atom's index among its neighbours.
-const PARENT: usize = 0;
+/// How many steps are multiplied in between two looks at whether a cell still counts.
+const WALLS_PER_CHECK: usize = 32;
 
-/// Where the centres lie whose wall with one centre, A, may cross a block.
-///
-/// For a point at `y` from A and a centre at `D` from A, `μ > −a` is `(1 − a²) D² − 2 y·D < 2 a |y| |D|`.
-/// Taking `y` at the block's middle changes `y·D` by at most the block's radius times `|D|`.
-struct Range {
-    origin_bohr: Vector3<f64>,
-    twice_middle_bohr: Vector3<f64>,
-    slack_squared: f64,
-    /// No such centre is farther than this from the parent.
-    horizon_bohr: f64,
-}
-
-/// Working memory for the blocks of one parent atom. Centres go by their index among its neighbours.
+/// The cells around one parent atom. Centres go by their index among its neighbours.
 pub(super) struct Cells<'a, S: Simd, W: Step> {
-    pub neighbours: Neighbours<'a>,
-    /// From each centre to the points of the current block, computed on first use.
-    distances_bohr: Vec<PerPoint<S>>,
-    /// For each octet of centres, a mask of those whose distances are known.
-    measured: Vec<u64>,
-    /// The other centres whose cells the parent's wall does not shut out, with their nearness as a key.
-    rivals: Vec<(u32, u32)>,
-    /// The centres whose cells have been found to count.
+    pub walls: Walls<'a, S>,
+    /// The centres that the parent does not shut out: a measure of distance in the high half, the index in the low.
+    rivals: Vec<u64>,
+    /// The centres whose cells have been found to count on the block.
     owners: Vec<usize>,
-    parent_distance_bohr: f64,
     step: PhantomData<W>,
 }
 
 impl<'a, S: Simd, W: Step> Cells<'a, S, W> {
     pub fn new(neighbours: Neighbours<'a>) -> Self {
-        Self {
-            neighbours,
-            distances_bohr: Vec::new(),
-            measured: Vec::new(),
-            rivals: Vec::new(),
-            owners: Vec::new(),
-            parent_distance_bohr: 0.0,
-            step: PhantomData,
-        }
+        Self { walls: Walls::new(neighbours), rivals: Vec::new(), owners: Vec::new(), step: PhantomData }
     }
 
     /// The parent's cell function over the sum of all cell functions.
+    ///
+    /// A cell `c` changes that share by less than `c × parent / total²`. It is left out where this is so small
+    /// that all the rivals together could not add up to half a rounding of 1.
     #[inline(always)]
     pub fn parent_shares(&mut self, block: &Block<S>) -> PerPoint<S> {
-        self.find_rivals(block);
-        let mut total = PerPoint::splat(block.simd, 0.0);
-        let mut shares = total;
-        // All the cells that are left out add up to less than one rounding of the total.
-        let negligible = LEAST_SHARE.min(0.5 * f64::EPSILON / self.rivals.len() as f64);
+        self.walls.enter(block);
+        let parent = self.cell(block, PARENT, &Selection::all(block.simd), &block.splat(0.0));
+        self.rank_rivals();
         self.owners.clear();
-        for rival in 0..self.rivals.len() {
-            let centre = self.rivals[rival].1 as usize;
-            let floor = total.scaled(negligible);
-            match self.cell(block, centre, &floor) {
-                Some(cell) => {
-                    self.owners.push(centre);
-                    for vector in 0..VECTORS {
-                        total[vector] += cell[vector];
-                    }
-                    if centre == PARENT {
-                        shares = cell;
-                    }
-                }
-                None if centre == PARENT => return shares,
-                None => {}
+        self.owners.push(PARENT);
+
+        let negligible = 0.5 * f64::EPSILON / self.rivals.len().max(1) as f64;
+        let (mut total, mut floor, mut floor_per_square) = (parent, parent, parent);
+        for vector in 0..VECTORS {
+            // Where the parent has nothing, no cell counts.
+            total[vector] = parent[vector].max(1e-150);
+            floor_per_square[vector] = parent[vector].recip() * negligible;
+            floor[vector] = floor_per_square[vector] * total[vector] * total[vector];
+        }
+        for rank in 0..self.rivals.len() {
+            let rival = self.rivals[rank] as u32 as usize;
+            if W::SHUTS_OUT && self.is_shut_out(block, rival) {
+                continue;
+            }
+            let Some(points) = self.points_left_by_owners(block, rival, &floor) else { continue };
+            let cell = self.cell(block, rival, &points, &floor);
+            self.owners.push(rival);
+            for vector in 0..VECTORS {
+                total[vector] += cell[vector];
+                floor[vector] = floor_per_square[vector] * total[vector] * total[vector];
             }
         }
+        let mut shares = parent;
         for vector in 0..VECTORS {
-            shares[vector] /= total[vector].max(f64::MIN_POSITIVE);
+            shares[vector] /= total[vector];
         }
         shares
     }
 
-    /// Lists the centres that may have a share, nearest first: those have the large cells, and shut out the rest.
+    /// Takes the centres beyond the parent's walls, nearest first: those have large cells, and shut out the rest.
     #[inline(always)]
-    fn find_rivals(&mut self, block: &Block<S>) {
-        let to_parent = block.distances_to(Vector3::zeros());
-        self.parent_distance_bohr = to_parent.max();
-        self.measured.clear();
-        let range = self.range(block, Vector3::zeros(), self.parent_distance_bohr);
+    fn rank_rivals(&mut self) {
         self.rivals.clear();
-        let mut octet = 0;
-        while self.neighbours.starts_within(octet, range.horizon_bohr) {
-            let lanes = self.walls(block, &range, octet).0 | u64::from(octet == 0);
-            self.measure(block, octet, lanes);
-            let offsets = self.neighbours.octets[octet].offsets(block.simd);
-            let squares = offsets.minus(block.middle_bohr).norm_squared();
-            for lane in SetLanes(lanes) {
-                self.rivals.push(((squares[lane] as f32).to_bits(), (octet * LANES + lane) as u32));
-            }
-            octet += 1;
+        for &centre in self.walls.found().0 {
+            let distances = &self.walls.distances_bohr[centre as usize];
+            let remoteness = (distances[0][0] + distances[VECTORS - 1][LANES - 1]) as f32;
+            self.rivals.push(u64::from(remoteness.to_bits()) << 32 | centre);
         }
-        self.rivals.sort_unstable_by_key(|&(nearness, centre)| u64::from(nearness) << 32 | u64::from(centre));
+        self.rivals.sort_unstable();
     }
 
-    /// A centre's cell function, unless it is nowhere above `floor`. No factor exceeds 1, so a product only falls.
+    /// Whether some owner's step is 0 at every point. This needs no root or division, so its answer comes soon.
     #[inline(always)]
-    fn cell(&mut self, block: &Block<S>, centre: usize, floor: &PerPoint<S>) -> Option<PerPoint<S>> {
-        let (origin_bohr, distances) =
-            (self.neighbours.list[centre].offset_bohr, self.distances_bohr[centre]);
-        // Whatever shuts a centre out is an owner or is shut out by one, so the owners alone reject most rivals.
-        let mut bound = PerPoint::splat(block.simd, 1.0);
-        for &owner in &self.owners {
-            let separation_bohr = (self.neighbours.list[owner].offset_bohr - origin_bohr).norm();
-            self.apply_wall(&mut bound, &distances, owner, 0.5 / W::HALF_WIDTH / separation_bohr);
-            if !bound.exceeds_somewhere(floor) {
+    fn is_shut_out(&self, block: &Block<S>, rival: usize) -> bool {
+        let (list, distances) = (&self.walls.neighbours.list, &self.walls.distances_bohr);
+        let mut open = Selection::all(block.simd);
+        for &owner in &self.owners[1..] {
+            let limit =
+                (list[owner].offset_bohr - list[rival].offset_bohr).norm_squared() * W::CUTOFF.powi(2);
+            for (vector, is_open) in open.0.iter_mut().enumerate() {
+                let lag_bohr = distances[rival][vector] - distances[owner][vector];
+                *is_open &= (lag_bohr * lag_bohr.abs()).simd_lt(limit);
+            }
+            if open.is_empty() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Where a rival's cell is still above `floor` after only its steps towards the owners so far.
+    /// No step exceeds 1, so that bounds the cell, and a step or two rejects most rivals.
+    #[inline(always)]
+    fn points_left_by_owners(
+        &self,
+        block: &Block<S>,
+        rival: usize,
+        floor: &PerPoint<S>,
+    ) -> Option<Selection<S>> {
+        let (list, distances) = (&self.walls.neighbours.list, &self.walls.distances_bohr);
+        let mut bound = block.splat(1.0);
+        // The parent comes last, since it is the one owner that is known not to shut the rival out.
+        for &owner in self.owners[1..].iter().chain(&[PARENT]) {
+            let square = (list[owner].offset_bohr - list[rival].offset_bohr).norm_squared();
+            let slope = W::slope(f64x8::splat(block.simd, square))[0];
+            for vector in 0..VECTORS {
+                bound[vector] *= W::across(distances[owner][vector] - distances[rival][vector], slope);
+            }
+            if Selection::above(block.simd, &bound, floor).is_empty() {
                 return None;
             }
         }
-
-        let range = self.range(block, origin_bohr, distances.max());
-        let mut cell = PerPoint::splat(block.simd, 1.0);
-        let mut octet = 0;
-        while self.neighbours.starts_within(octet, range.horizon_bohr) {
-            let (lanes, separations_squared) = self.walls(block, &range, octet);
-            if lanes != 0 {
-                self.measure(block, octet, lanes);
-                let slopes = f64x8::splat(block.simd, 0.5 / W::HALF_WIDTH) / separations_squared.sqrt();
-                for lane in SetLanes(lanes) {
-                    self.apply_wall(&mut cell, &distances, octet * LANES + lane, slopes[lane]);
-                }
-                if !cell.exceeds_somewhere(floor) {
-                    return None;
-                }
-            }
-            octet += 1;
-        }
-        Some(cell)
+        Some(Selection::above(block.simd, &bound, floor))
     }
 
-    /// Multiplies a cell by its step towards another centre. `slope` is `dt/d(r_B − r_A)`.
+    /// A centre's cell function at the selected points where it is above `floor`, and 0 elsewhere.
     #[inline(always)]
-    fn apply_wall(&self, cell: &mut PerPoint<S>, distances: &PerPoint<S>, other: usize, slope: f64) {
-        let other_distances = &self.distances_bohr[other];
+    fn cell(
+        &mut self,
+        block: &Block<S>,
+        centre: usize,
+        points: &Selection<S>,
+        floor: &PerPoint<S>,
+    ) -> PerPoint<S> {
+        self.walls.search::<W>(block, centre, points);
+        let ((others, slopes), distances) = (self.walls.found(), &self.walls.distances_bohr[..]);
+        let (zero, one) = (f64x8::splat(block.simd, 0.0), f64x8::splat(block.simd, 1.0));
+        let mut cell = block.splat(0.0);
         for vector in 0..VECTORS {
-            let t = (other_distances[vector] - distances[vector]).mul_add(slope, 0.5);
-            cell[vector] *= W::value(t.max(0.0).min(1.0));
+            let own_distances = distances[centre][vector];
+            let mut product = points.0[vector].select(one, zero);
+            for (others, slopes) in others.chunks(WALLS_PER_CHECK).zip(slopes.chunks(WALLS_PER_CHECK)) {
+                if product.simd_gt(floor[vector]).all_false() {
+                    break;
+                }
+                for (&other, &slope) in others.iter().zip(slopes) {
+                    product *= W::across(distances[other as usize][vector] - own_distances, slope);
+                }
+                // This also keeps dead lanes out of the slow subnormal range.
+                product = product.simd_gt(floor[vector]).select(product, zero);
+            }
+            cell[vector] = product;
         }
-    }
-
-    /// The range of a centre that is at most `distance_bohr` from the points. Lists the neighbours in it.
-    #[inline(always)]
-    fn range(&mut self, block: &Block<S>, origin_bohr: Vector3<f64>, distance_bohr: f64) -> Range {
-        let horizon_bohr = self.parent_distance_bohr + W::REACH * distance_bohr;
-        self.neighbours.cover(horizon_bohr);
-        Range {
-            origin_bohr,
-            twice_middle_bohr: 2.0 * (block.middle_bohr - origin_bohr),
-            slack_squared: (2.0 * (W::CUTOFF * distance_bohr + block.radius_bohr)).powi(2),
-            horizon_bohr,
-        }
-    }
-
-    /// A mask of the centres of an octet that are in a range, and their squared distances from its origin.
-    /// The centre at the origin is never among them.
-    #[inline(always)]
-    fn walls(&self, block: &Block<S>, range: &Range, octet: usize) -> (u64, f64x8<S>) {
-        let separations = self.neighbours.octets[octet].offsets(block.simd).minus(range.origin_bohr);
-        let squares = separations.norm_squared();
-        let excess = squares.mul_sub(1.0 - W::CUTOFF * W::CUTOFF, separations.dot(range.twice_middle_bohr));
-        ((excess * excess.abs()).simd_lt(squares * range.slack_squared).to_bitmask(), squares)
-    }
-
-    /// Makes sure that the distances are known for some centres of an octet.
-    #[inline(always)]
-    fn measure(&mut self, block: &Block<S>, octet: usize, lanes: u64) {
-        if self.measured.len() <= octet {
-            self.measured.resize(self.neighbours.octets.len(), 0);
-            self.distances_bohr.resize(self.measured.len() * LANES, PerPoint::splat(block.simd, 0.0));
-        }
-        for lane in SetLanes(lanes & !self.measured[octet]) {
-            let centre = octet * LANES + lane;
-            self.distances_bohr[centre] = block.distances_to(self.neighbours.list[centre].offset_bohr);
-        }
-        self.measured[octet] |= lanes;
+        cell
     }
 }

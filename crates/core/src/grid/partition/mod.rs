@@ -8,11 +8,13 @@ mod lanes;
 mod neighbours;
 mod rays;
 mod step;
+mod walls;
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::block::{BLOCK_POINTS, Block};
 use self::cells::Cells;
+use self::lanes::LANES;
 use self::neighbours::Neighbours;
 use self::rays::SharedStretch;
 use self::step::{Becke, Ssf, Step};
@@ -57,7 +59,7 @@ fn weigh<S: Simd, W: Step>(simd: S, neighbours: Neighbours, grid: &AtomicGrid) -
     for shells in grid.shells.chunk_by(|inner, outer| inner.nodes.len() == outer.nodes.len()) {
         let length_bohr = shells[shells.len() - 1].radius_bohr;
         for (patch, rays) in shells[0].nodes.chunks(PATCH_NODES).enumerate() {
-            let stretch = SharedStretch::new::<S, W>(simd, &mut cells.neighbours, rays, length_bohr);
+            let stretch = SharedStretch::new::<S, W>(simd, &mut cells.walls.neighbours, rays, length_bohr);
             shared.clear();
             offsets_bohr.clear();
             for (shell, radius_bohr) in (first_shell..).zip(shells.iter().map(|shell| shell.radius_bohr)) {
@@ -74,8 +76,9 @@ fn weigh<S: Simd, W: Step>(simd: S, neighbours: Neighbours, grid: &AtomicGrid) -
             for (points, offsets_bohr) in shared.chunks(BLOCK_POINTS).zip(offsets_bohr.chunks(BLOCK_POINTS)) {
                 let fractions = cells.parent_shares(&Block::new(simd, offsets_bohr));
                 for (index, &point) in points.iter().enumerate() {
-                    if fractions.at(index) >= LEAST_SHARE {
-                        shares.push(Share { fraction: fractions.at(index), ..point });
+                    let fraction = fractions[index / LANES][index % LANES];
+                    if fraction >= LEAST_SHARE {
+                        shares.push(Share { fraction, ..point });
                     }
                 }
             }

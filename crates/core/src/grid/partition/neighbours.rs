@@ -6,12 +6,16 @@ use nalgebra::Vector3;
 use super::lanes::{LANES, Vectors};
 use crate::grid::centres::{Centre, Centres};
 
+/// The parent atom's index among its neighbours.
+pub(super) const PARENT: usize = 0;
+
 /// The coordinate of an empty lane: too far to matter, yet finite to the fourth power.
 const FAR_AWAY_BOHR: f64 = 1e30;
 
 /// Eight neighbours.
 pub(super) struct Octet {
     offsets_bohr: [[f64; LANES]; 3],
+    least_distance_bohr: f64,
 }
 
 impl Octet {
@@ -55,10 +59,10 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// Whether an octet exists and has a centre within this distance of the parent.
+    /// How many octets have a centre within this distance of the parent.
     #[inline(always)]
-    pub fn starts_within(&self, octet: usize, radius_bohr: f64) -> bool {
-        self.list.get(octet * LANES).is_some_and(|first| first.distance_bohr < radius_bohr)
+    pub fn octets_within(&self, radius_bohr: f64) -> usize {
+        self.octets.partition_point(|octet| octet.least_distance_bohr < radius_bohr)
     }
 
     fn search(&mut self, radius_bohr: f64) {
@@ -80,7 +84,7 @@ impl<'a> Neighbours<'a> {
                 eight.get(lane).map_or(FAR_AWAY_BOHR, |n: &Neighbour| n.offset_bohr[axis])
             };
             let offsets_bohr = [0, 1, 2].map(|axis| std::array::from_fn(|lane| coordinate(axis, lane)));
-            self.octets.push(Octet { offsets_bohr });
+            self.octets.push(Octet { offsets_bohr, least_distance_bohr: eight[0].distance_bohr });
         }
     }
 }

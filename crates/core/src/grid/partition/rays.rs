@@ -9,7 +9,9 @@ use fearless_simd::{f64x8, prelude::*};
 use super::lanes::{LANES, Vectors};
 use super::neighbours::Neighbours;
 use super::step::Step;
-use crate::grid::lebedev::Node;
+use crate::grid::lebedev::{Node, PATCH_NODES};
+
+const _: () = assert!(PATCH_NODES <= LANES, "a patch of rays must fit in one vector");
 
 /// The stretch of each ray in a patch where the atom may share space with others.
 pub(super) struct SharedStretch {

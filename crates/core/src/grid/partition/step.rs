@@ -14,8 +14,22 @@ pub(super) trait Step {
     /// A centre that is this many times farther from a point than A is cannot touch A's cell there,
     /// because `R_AB ≤ r_A + r_B`.
     const REACH: f64 = (1.0 + Self::CUTOFF) / (1.0 - Self::CUTOFF);
+    /// Whether most cells end within sight of their centres, so that it pays to look for that first.
+    const SHUTS_OUT: bool = Self::CUTOFF < 0.9;
 
     fn value<S: Simd>(t: f64x8<S>) -> f64x8<S>;
+
+    /// `dt/d(r_B − r_A)` for two centres, from `R_AB²`.
+    #[inline(always)]
+    fn slope<S: Simd>(separation_squared: f64x8<S>) -> f64x8<S> {
+        (separation_squared.sqrt() * (2.0 * Self::HALF_WIDTH)).recip()
+    }
+
+    /// A's step towards B, at points that are `lead_bohr = r_B − r_A` nearer to A.
+    #[inline(always)]
+    fn across<S: Simd>(lead_bohr: f64x8<S>, slope: f64) -> f64x8<S> {
+        Self::value(lead_bohr.mul_add(slope, 0.5).max(0.0).min(1.0))
+    }
 }
 
 /// Stratmann, Scuseria and Frisch, Chem. Phys. Lett. 257, 213 (1996), with a = 0.64.

@@ -1,0 +1,144 @@
+//! Partition weights against the plain formulas and against PySCF.
+
+use std::collections::HashMap;
+
+use super::*;
+
+/// The step function as the papers write it.
+fn step(partition: Partition, mu: f64) -> f64 {
+    let odd_part = if partition == Partition::Becke {
+        (0..3).fold(mu, |p, _| 1.5 * p - 0.5 * p.powi(3))
+    } else {
+        let z = (mu / 0.64).clamp(-1.0, 1.0);
+        (35.0 * z - 35.0 * z.powi(3) + 21.0 * z.powi(5) - 5.0 * z.powi(7)) / 16.0
+    };
+    0.5 * (1.0 - odd_part)
+}
+
+/// An atom's share of a point, from every pair of atoms.
+fn plain_share(partition: Partition, atoms: &[Atom], parent: usize, point: [f64; 3]) -> f64 {
+    let distances: Vec<f64> = atoms.iter().map(|atom| distance(atom.position_bohr, point)).collect();
+    let cell = |a: usize| -> f64 {
+        let mu = |b: usize| (distances[a] - distances[b]) / atoms[a].distance_bohr(&atoms[b]);
+        (0..atoms.len()).filter(|&b| b != a).map(|b| step(partition, mu(b))).product()
+    };
+    cell(parent) / (0..atoms.len()).map(cell).sum::<f64>()
+}
+
+/// Checks every point of some parents, dropped or not.
+fn assert_plain_shares(atoms: &[Atom], parents: &[usize], size: &str, pruning: Pruning) {
+    let key =
+        |point: &GridPoint| (point.position_bohr.map(f64::to_bits), point.unpartitioned_weight.to_bits());
+    for partition in PARTITIONS {
+        let points = grid(atoms, size, pruning, partition);
+        for &parent in parents {
+            let own = points.iter().filter(|point| point.atom as usize == parent);
+            let mut weights: HashMap<_, _> = own.clone().map(|point| (key(point), point.weight)).collect();
+            assert_eq!(weights.len(), own.count(), "a point occurs twice");
+            for point in grid(&atoms[parent..=parent], size, pruning, partition) {
+                let share = weights.remove(&key(&point)).unwrap_or(0.0) / point.unpartitioned_weight;
+                let expected = plain_share(partition, atoms, parent, point.position_bohr);
+                // Far out, the plain formula itself loses digits in 1 − g and in r_A − r_B.
+                assert!(
+                    (share - expected).abs() < 1e-12,
+                    "{partition}, {point:?}: {share} is not {expected}"
+                );
+            }
+            assert!(weights.is_empty(), "atom {parent} has points that are not in its own grid");
+        }
+    }
+}
+
+/// Atoms and ghosts at random in a box, at least half a bohr apart.
+fn cluster(random: &mut fastrand::Rng, count: usize, sides_bohr: [f64; 3]) -> Vec<Atom> {
+    let mut atoms: Vec<Atom> = Vec::new();
+    while atoms.len() < count {
+        let symbol = random.choice(["H", "C", "Na", "U"]).unwrap();
+        let place = sides_bohr.map(|side| side * random.f64());
+        let new = if random.u8(..8) == 0 { ghost(symbol, place) } else { atom(symbol, place) };
+        if atoms.iter().all(|old| old.distance_bohr(&new) > 0.5) {
+            atoms.push(new);
+        }
+    }
+    atoms
+}
+
+#[test]
+fn small_clusters_of_any_shape_have_the_plain_shares() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for count in 1..=18 {
+        let sides_bohr = [12.0 + 60.0 * random.f64().powi(3), 8.0 * random.f64(), 8.0 * random.f64()];
+        let atoms = cluster(&mut random, count, sides_bohr);
+        let size = format!("{}x{}", random.usize(1..30), random.choice([6, 38, 74, 110]).unwrap());
+        let pruning = random.choice([Pruning::None, Pruning::Robust, Pruning::Treutler]).unwrap();
+        assert_plain_shares(&atoms, &Vec::from_iter(0..count), &size, pruning);
+    }
+}
+
+#[test]
+fn large_clusters_have_the_plain_shares() {
+    let mut random = fastrand::Rng::with_seed(3);
+    assert_plain_shares(&cluster(&mut random, 120, [20.0; 3]), &[0, 1, 2], "20x50", Pruning::Robust);
+    assert_plain_shares(&cluster(&mut random, 100, [300.0, 6.0, 6.0]), &[0, 1, 2], "20x50", Pruning::Robust);
+    assert_plain_shares(&cluster(&mut random, 30, [12.0; 3]), &[0, 1], "fine", Pruning::Robust);
+}
+
+#[test]
+fn atoms_in_line_with_the_rays_have_the_plain_shares() {
+    let atoms = [0.0, 0.3, 2.0, 4.0, 90.0].map(|z| atom("C", [0.0, 0.0, z]));
+    assert_plain_shares(&atoms, &[0, 1, 2, 3, 4], "60x26", Pruning::None);
+}
+
+#[test]
+fn points_and_weights_are_those_of_pyscf() {
+    let text = include_str!("pyscf_weights.txt");
+    let rows: Vec<Vec<&str>> = text.lines().skip(1).map(|line| line.split_whitespace().collect()).collect();
+    let (atoms, expected) = rows.split_at(rows.iter().position(Vec::is_empty).unwrap());
+    let place = |words: &[&str]| [0, 1, 2].map(|axis| words[axis].parse().unwrap());
+    let atoms: Vec<Atom> = atoms.iter().map(|words| atom(words[0], place(&words[1..]))).collect();
+    for (partition, column) in [(Partition::Ssf, 3), (Partition::Becke, 4)] {
+        let mut points = grid(&atoms, "8x14", Pruning::None, partition);
+        for row in &expected[1..] {
+            let found = points.iter().position(|point| distance(point.position_bohr, place(row)) < 1e-7);
+            let weight = found.map_or(0.0, |index| points.swap_remove(index).weight);
+            let error = weight - row[column].parse::<f64>().unwrap();
+            assert!(error.abs() < 1e-12 * weight.max(1.0), "{partition}, {row:?}: off by {error:e}");
+        }
+        assert_eq!(points, []);
+    }
+}
+
+#[test]
+fn no_bit_depends_on_the_thread_count() {
+    let atoms = cluster(&mut fastrand::Rng::with_seed(4), 20, [10.0; 3]);
+    for partition in PARTITIONS {
+        let [one, two, seven] = [1, 2, 7].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| grid(&atoms, "coarse", Pruning::Robust, partition))
+        });
+        assert!(one == two && one == seven, "{partition}");
+        assert!(one.is_sorted_by_key(|point| point.atom));
+    }
+}
+
+#[test]
+fn a_ghost_has_the_points_of_its_element() {
+    let with = |last| grid(&[water(), vec![last]].concat(), "coarse", Pruning::Robust, Partition::Ssf);
+    assert!(with(ghost("K", [0.0, 3.0, 0.0])) == with(atom("K", [0.0, 3.0, 0.0])));
+}
+
+#[test]
+fn ghosts_on_top_of_a_centre_leave_its_grid_as_it_is() {
+    let apart = [water(), vec![ghost("He", [0.0, 4.0, 0.0])]].concat();
+    for partition in PARTITIONS {
+        let expected = grid(&apart, "coarse", Pruning::Robust, partition);
+        for gap_bohr in [0.0, 1e-300, 1e-14, 1e-6, 0.14] {
+            // A ghost gives way to a nucleus even if it comes first, and to a ghost that comes before it.
+            let (before, after) = (ghost("Na", [gap_bohr, 0.0, 0.0]), ghost("H", [gap_bohr, 4.0, 0.0]));
+            let atoms = [vec![before], apart.clone(), vec![after; 2000]].concat();
+            let points = grid(&atoms, "coarse", Pruning::Robust, partition);
+            let renumbered = expected.iter().map(|point| GridPoint { atom: point.atom + 1, ..*point });
+            assert!(points.into_iter().eq(renumbered), "{partition}, {gap_bohr:e} bohr");
+        }
+    }
+}
