@@ -25,7 +25,9 @@ grids = {symbol: atomic_grid(symbol) for symbol, *_ in ATOMS}
 positions, ssf = gen_grid.get_partition(molecule, grids, becke_scheme=gen_grid.stratmann)
 _, becke = gen_grid.get_partition(molecule, grids, becke_scheme=gen_grid.original_becke)
 
-lines = [f"# PySCF {pyscf.__version__}, {SHELLS}x{POINTS}, in bohr. Atoms, then x y z ssf_weight becke_weight."]
+lines = [
+    f"# PySCF {pyscf.__version__}, {SHELLS}x{POINTS}, in bohr. Atoms, then x y z ssf_weight becke_weight."
+]
 lines += [" ".join(map(str, atom)) for atom in ATOMS] + [""]
 for (x, y, z), first, second in zip(positions, ssf, becke):
     lines.append(f"{x:.8f} {y:.8f} {z:.8f} {first:.14g} {second:.14g}")
