@@ -16,7 +16,7 @@ const WALLS_PER_CHECK: usize = 32;
 /// The cells around one parent atom. Centres go by their index among its neighbours.
 pub(super) struct Cells<'a, S: Simd, W: Step> {
     pub walls: Walls<'a, S>,
-    /// The centres that the parent does not shut out: a measure of distance in the high half, the index in the low.
+    /// The centres that the parent does not shut out: remoteness in the high half, index in the low.
     rivals: Vec<u64>,
     /// The centres whose cells have been found to count on the block.
     owners: Vec<usize>,
@@ -68,7 +68,7 @@ impl<'a, S: Simd, W: Step> Cells<'a, S, W> {
         shares
     }
 
-    /// Takes the centres beyond the parent's walls, nearest first: those have large cells, and shut out the rest.
+    /// Takes the centres beyond the parent's walls, nearest first, as those shut out most of the rest.
     #[inline(always)]
     fn rank_rivals(&mut self) {
         self.rivals.clear();

@@ -1,6 +1,6 @@
 //! Each atom's share of its own points: its cell function over the sum of all cell functions.
 //!
-//! [`rays`] settles the points that an atom has to itself or has lost. The rest go in compact blocks to [`cells`].
+//! [`rays`] settles the points that an atom has to itself or has lost. The rest go in blocks to [`cells`].
 
 mod block;
 mod cells;
