@@ -38,7 +38,9 @@ class Function(NamedTuple):
     primitives: list
 
     def equals(self, other):
-        mine, theirs = (np.array(sorted((float(a), float(c)) for a, c in f.primitives)) for f in (self, other))
+        mine, theirs = (
+            np.array(sorted((float(a), float(c)) for a, c in f.primitives)) for f in (self, other)
+        )
         if self.momentum != other.momentum or mine.shape != theirs.shape:
             return False
         for table in (mine, theirs):
