@@ -6,3 +6,6 @@ pub mod basis;
 pub mod element;
 pub mod grid;
 pub mod molecule;
+pub mod pass;
+pub mod plan;
+pub mod reference;

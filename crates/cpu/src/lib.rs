@@ -1,1 +1,102 @@
 //! The SIMD and rayon backend of xc-integrate.
+//!
+//! A thread takes a batch, gathers its tiles of each matrix, and carries one chunk of points at a time from
+//! collocation to the batch's block of V, so that the functions never leave the cache. The instruction set
+//! is chosen at run time. [`make_plan`], which serves every backend, is here because it collocates too.
+
+mod accumulator;
+mod collocate;
+mod factor;
+mod lanes;
+mod panels;
+mod plane;
+mod survey;
+mod sweep;
+mod tables;
+mod worker;
+
+use std::sync::{Arc, Mutex};
+
+pub use fearless_simd::Level;
+use fearless_simd::dispatch;
+use ndarray::{ArrayView1, Axis};
+use rayon::prelude::*;
+use xc_integrate_core::pass::{Backend, FixedPoint, Pass, PassError, PassOutput};
+use xc_integrate_core::plan::{Plan, Shape};
+
+use crate::accumulator::Sums;
+pub use crate::survey::make_plan;
+use crate::sweep::Sweep;
+use crate::tables::Tables;
+use crate::worker::{Task, Worker};
+
+/// Runs passes on the current rayon pool.
+pub struct CpuBackend {
+    plan: Arc<Plan>,
+    tables: Tables,
+    level: Level,
+    workers: Vec<Worker>,
+}
+
+impl CpuBackend {
+    /// The shape of the plans that it takes.
+    pub const SHAPE: Shape = Shape { batch_points: 512, tile_functions: lanes::TILE };
+
+    /// Uses the instruction set `level`; [`Level::new`] gives the best that the machine has.
+    pub fn new(plan: Arc<Plan>, level: Level) -> Self {
+        assert!(plan.shape.tile_functions == lanes::TILE && plan.shape.batch_points % lanes::CHUNK_POINTS == 0);
+        Self { tables: Tables::new(&plan.basis), plan, level, workers: Vec::new() }
+    }
+
+    /// The name of the instruction set, for reports.
+    pub fn instruction_set(&self) -> String {
+        format!("{:?}", self.level).split('(').next().unwrap_or_default().to_uppercase().replace("AVX512", "AVX-512")
+    }
+}
+
+impl Backend for CpuBackend {
+    fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError> {
+        self.workers.resize_with(rayon::current_num_threads(), Worker::default);
+        let sweep = Sweep::new(&self.plan, &self.tables, pass, self.level);
+        let r = FixedPoint::fit(&self.plan, |scale| Ok(run_batches(&sweep, &mut self.workers, scale)));
+        if std::env::var("STATS").is_ok() {
+            let s = worker::STATS.each_ref().map(|s| s.swap(0, std::sync::atomic::Ordering::Relaxed));
+            let g = |k: usize| s[k] as f64 * 128.0 * self.plan.shape.batch_points as f64 / 1e9;
+            eprintln!("batches {} redo N {} V {} orb {} rank {:?} | Gflop density {:.1}+{:.1} V {:.1}+{:.1} | functions {} {} {}", self.plan.batches.len(), s[1], s[2], s[3], sweep.factors[0].as_ref().map(|f| f.rank()), g(4), g(5), g(6), g(7), s[8] / s[0], s[9] / s[0], s[10] / s[0]);
+        }
+        r
+    }
+}
+
+/// Returns the output and a bound on its matrices.
+fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (PassOutput, f64) {
+    let (plan, batch_points) = (sweep.plan, sweep.plan.shape.batch_points);
+    let mut output = PassOutput::zeros(plan, sweep.pass);
+    let mut sums = Sums::new(sweep.pass.output_matrix_count(), plan.basis.function_count(), workers.len(), scale);
+    let shared = sums.share();
+    let arrays = output.arrays.axis_chunks_iter_mut(Axis(2), batch_points);
+    let tasks = arrays.zip(output.point_gradient.axis_chunks_iter_mut(Axis(1), batch_points)).enumerate();
+    let tasks = Mutex::new(tasks.map(|(batch, (arrays, point_gradient))| Task { batch, arrays, point_gradient }));
+    let next_task = || tasks.lock().expect("no thread panics").next();
+    let mut reports: Vec<_> = workers
+        .par_iter_mut()
+        .enumerate()
+        .flat_map_iter(|(thread, worker)| {
+            let mut accumulator = shared.accumulator(thread);
+            std::iter::from_fn(next_task)
+                .map(move |task| dispatch!(sweep.level, simd => worker.run(simd, sweep, task, &mut accumulator)))
+        })
+        .collect();
+
+    // Floats are summed in the order of the batches, whichever thread did them.
+    reports.sort_unstable_by_key(|report| report.batch);
+    for report in &reports {
+        output.sums.iter_mut().zip(ArrayView1::from(&report.sums)).for_each(|(total, part)| *total += part);
+        output.batch_electrons[report.batch] = report.electrons;
+        for (atom, part) in &report.atom_gradient {
+            (0..3).for_each(|axis| output.atom_gradient[*atom][axis] += part[axis]);
+        }
+    }
+    output.matrices = sums.into_matrices();
+    (output, reports.iter().map(|report| report.peak).sum())
+}

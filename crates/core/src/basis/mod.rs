@@ -1,5 +1,6 @@
 //! Contracted Gaussian basis functions, in PySCF's order and normalisation.
 
+pub mod angular;
 mod shell;
 
 use std::ops::Range;
@@ -43,6 +44,19 @@ impl Basis {
     /// The shells of one atom.
     pub fn shells_on(&self, atom: usize) -> &[Shell] {
         &self.shells_by_atom[atom]
+    }
+
+    /// The different lists of shells that atoms have, and for each atom the index of its own.
+    pub fn distinct_atoms(&self) -> (Vec<&[Shell]>, Vec<usize>) {
+        let mut distinct: Vec<&[Shell]> = Vec::new();
+        let mut indices = Vec::new();
+        for shells in &self.shells_by_atom {
+            indices.push(distinct.iter().position(|known| known == shells).unwrap_or_else(|| {
+                distinct.push(shells);
+                distinct.len() - 1
+            }));
+        }
+        (distinct, indices)
     }
 
     /// The functions of one atom.

@@ -111,6 +111,34 @@ impl Shell {
         &self.primitives
     }
 
+    /// A bound on `sqrt(φ² + |∇φ|²/4)` for the shell's functions, at this distance and beyond.
+    pub fn bound_beyond(&self, distance_bohr: f64) -> f64 {
+        let bound = |&(exponent, coefficient): &(f64, f64)| {
+            // Each term of the prefactor, times the exponential, falls beyond its own peak.
+            let term = |power: usize| {
+                let at = distance_bohr.max((power as f64 / (2.0 * exponent)).sqrt());
+                at.powi(power as i32) * (-exponent * at * at).exp()
+            };
+            self.prefactor(exponent, coefficient, term)
+        };
+        self.primitives.iter().map(bound).sum()
+    }
+
+    /// The logarithm of a bound on all that multiplies one primitive's exponential in
+    /// `sqrt(φ² + |∇φ|²/4)`, out to where the exponential has fallen to 1e-17.
+    pub fn log_primitive_size(&self, exponent: f64, coefficient: f64) -> f64 {
+        self.prefactor(exponent, coefficient, |power| (40.0 / exponent).sqrt().powi(power as i32)).ln()
+    }
+
+    /// Bounds `|φ| + |∇φ|/2` of a primitive by `|c| A (r^l + α r^(l+1) + l r^(l−1))`, with `term(k)` for `r^k`.
+    /// A is 1 for monomials, and at most `sqrt((2l + 1)/4π)` for harmonics.
+    fn prefactor(&self, exponent: f64, coefficient: f64, term: impl Fn(usize) -> f64) -> f64 {
+        let l = self.angular_momentum;
+        let is_monomial = l >= 2 && self.harmonics == Harmonics::Cartesian;
+        let angular = if is_monomial { 1.0 } else { ((2 * l + 1) as f64 / (4.0 * PI)).sqrt() };
+        coefficient.abs() * angular * (term(l) + exponent * term(l + 1) + l as f64 * term(l.saturating_sub(1)))
+    }
+
     /// The number of functions in the shell.
     pub fn function_count(&self) -> usize {
         let l = self.angular_momentum;

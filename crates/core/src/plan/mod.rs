@@ -1,0 +1,44 @@
+//! A grid cut into batches, each with the functions that matter to it. Made once a geometry.
+
+mod batch;
+mod split;
+
+pub use batch::{Batch, Precision, Staircase};
+pub use split::split_in_space;
+
+use crate::basis::Basis;
+use crate::grid::GridPoint;
+use crate::molecule::Molecule;
+
+/// The sizes that a backend works in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The points in every batch.
+    pub batch_points: usize,
+    /// The functions along one side of a tile. Pairs of functions are kept or skipped a tile at a time.
+    pub tile_functions: usize,
+}
+
+/// Everything that a pass needs and that does not depend on the density.
+#[derive(Debug)]
+pub struct Plan {
+    /// The centres of the functions.
+    pub molecule: Molecule,
+    /// The functions.
+    pub basis: Basis,
+    /// The sizes of the batches and tiles.
+    pub shape: Shape,
+    /// The error that a pass may make in a sum or a matrix element.
+    pub tolerance: f64,
+    /// The points, batch after batch. The last batch is filled up with points of weight zero.
+    pub points: Vec<GridPoint>,
+    /// The functions of each batch.
+    pub batches: Vec<Batch>,
+}
+
+impl Plan {
+    /// The points of one batch.
+    pub fn points_of(&self, batch: usize) -> &[GridPoint] {
+        &self.points[batch * self.shape.batch_points..][..self.shape.batch_points]
+    }
+}
