@@ -1,1 +1,53 @@
-//! Exchange-correlation integration.
+//! Exchange-correlation integration for Gaussian-basis density functional theory, on CPUs and GPUs.
+//!
+//! Make an [`Integrator`] once a geometry, and call it in each SCF iteration:
+//!
+//! ```
+//! use xc_integrate::{BasisSet, Functional, Integrator, LengthUnit, Settings, parse_xyz, superposed_atoms};
+//!
+//! let molecule = parse_xyz("O 0 0 0.117\nH 0 0.757 -0.469\nH 0 -0.757 -0.469", LengthUnit::Angstrom)?;
+//! let basis_set = BasisSet::bundled("def2-svp")?;
+//! let basis = basis_set.for_molecule(&molecule, None)?;
+//! let functional: Functional = "pbe".parse()?;
+//! let mut integrator = Integrator::new(&molecule, &basis, &Settings::default())?;
+//!
+//! // An SCF driver brings its own density matrix.
+//! let guess = superposed_atoms(&molecule, &basis, |element| basis_set.core_potential(element))?;
+//! let result = integrator.exc_vxc(&functional, guess.total())?;
+//! assert!((result.electrons - 10.0).abs() < 1e-6);
+//! assert!((-10.0..-8.0).contains(&result.exc));
+//! assert_eq!(result.vxc.dim(), (24, 24));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Conventions
+//! Lengths are in bohr and energies in hartree. Functions are in PySCF's order and normalisation; see
+//! [`Basis`] and [`Harmonics`]. A density is `(n, n)` for the total of a restricted system, or `(2, n, n)`
+//! for alpha and beta, in any memory order. Only its symmetric part counts.
+
+mod density;
+mod engine;
+mod error;
+mod integrator;
+mod jobs;
+mod settings;
+
+pub use ndarray;
+pub use xc_integrate_core::basis::{Basis, Harmonics, Shell, ShellError};
+pub use xc_integrate_core::element::Element;
+pub use xc_integrate_core::grid::{GridError, GridSettings, GridSize, Partition, Pruning, RadialRule};
+pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
+pub use xc_integrate_core::pass::PassError;
+pub use xc_integrate_formats::{
+    BasisSet, CorePotential, Fault, FileError, LengthUnit, OutputFile, parse_xyz, read_density, read_xyz,
+};
+pub use xc_integrate_functional::{Family, Functional, UnknownFunctional};
+pub use xc_integrate_gpu::GpuUnavailable;
+pub use xc_integrate_guess::{GuessError, SpinDensities, superposed_atoms};
+
+pub use crate::density::DensityError;
+pub use crate::engine::BackendInfo;
+pub use crate::error::Error;
+pub use crate::integrator::Integrator;
+pub use crate::jobs::ExcVxc;
+pub use crate::settings::{Backend, Settings};

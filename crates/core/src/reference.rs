@@ -112,30 +112,39 @@ impl Backend for ReferenceBackend {
         for (index, point) in plan.points.iter().enumerate() {
             let phi = self.collocate(point.position_bohr) * f64::from(pass.includes(Precision::Double));
             let first_order = phi.slice(s![..4, ..]);
-            let contracted: Vec<_> = pass.matrices.iter().map(|matrix| first_order.dot(&matrix.view())).collect();
-            (0..signature.arrays_in).for_each(|array| inputs[array] = pass.arrays[array * plan.points.len() + index]);
+            let contracted: Vec<_> =
+                pass.matrices.iter().map(|matrix| first_order.dot(&matrix.view())).collect();
+            (0..signature.arrays_in)
+                .for_each(|array| inputs[array] = pass.arrays[array * plan.points.len() + index]);
             for set in 0..pass.set_count() {
                 for own in 0..signature.matrices {
                     let matrix = set * signature.matrices + own;
                     let values = variables(&contracted[matrix].dot(&first_order.t()));
-                    inputs[signature.variables_of(own)].copy_from_slice(&values[..signature.variables.count()]);
+                    inputs[signature.variables_of(own)]
+                        .copy_from_slice(&values[..signature.variables.count()]);
                     electrons[[index / plan.shape.batch_points, matrix]] += (point.weight * values[0]).abs();
                 }
                 program.evaluate(&inputs, &mut outputs);
-                let (sums, arrays) = outputs[..signature.sums + signature.arrays_out].split_at(signature.sums);
+                let (sums, arrays) =
+                    outputs[..signature.sums + signature.arrays_out].split_at(signature.sums);
                 output.sums.row_mut(set).scaled_add(point.weight, &ArrayView1::from(sums));
                 output.arrays.slice_mut(s![set, .., index]).assign(&ArrayView1::from(arrays));
                 for own in 0..signature.potentials {
                     let coupling = coupling(&outputs[signature.potential(own)]) * point.weight;
                     let target = set * signature.potentials + own;
                     match pass.adjoint {
-                        Adjoint::Matrices => output.matrices[target] += &first_order.t().dot(&coupling.dot(&first_order)),
-                        Adjoint::Gradient => self.add_gradient(&phi, &coupling.dot(&contracted[target]), index, &mut output),
+                        Adjoint::Matrices => {
+                            output.matrices[target] += &first_order.t().dot(&coupling.dot(&first_order))
+                        }
+                        Adjoint::Gradient => {
+                            self.add_gradient(&phi, &coupling.dot(&contracted[target]), index, &mut output)
+                        }
                     }
                 }
             }
         }
-        let emptiest = |counts: ArrayView1<f64>| Observed::new(pass, counts.iter().copied(), [].into_iter()).electrons;
+        let emptiest =
+            |counts: ArrayView1<f64>| Observed::new(pass, counts.iter().copied(), [].into_iter()).electrons;
         output.batch_electrons = electrons.axis_iter(Axis(0)).map(emptiest).collect();
         Ok(output)
     }

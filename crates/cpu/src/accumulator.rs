@@ -38,7 +38,9 @@ impl Sums {
     pub fn into_matrices(mut self) -> Vec<Array2<f64>> {
         let (mut first, others) = self.elements.view_mut().split_at(Axis(0), 1);
         let mut total = first.index_axis_mut(Axis(0), 0);
-        others.outer_iter().for_each(|copy| total.zip_mut_with(&copy, |sum, part| *sum = sum.wrapping_add(*part)));
+        others
+            .outer_iter()
+            .for_each(|copy| total.zip_mut_with(&copy, |sum, part| *sum = sum.wrapping_add(*part)));
         total.outer_iter().map(|matrix| self.scale.to_matrix(matrix)).collect()
     }
 }
@@ -70,7 +72,13 @@ pub struct Accumulator<'s, 'a> {
 impl Accumulator<'_, '_> {
     /// Adds the upper triangle of a block, and returns its largest element: NaN if any is.
     #[simd]
-    pub fn add<S: Simd, T: Real>(&mut self, simd: S, matrix: usize, block: &Panels<T>, functions: &[u32]) -> f64 {
+    pub fn add<S: Simd, T: Real>(
+        &mut self,
+        simd: S,
+        matrix: usize,
+        block: &Panels<T>,
+        functions: &[u32],
+    ) -> f64 {
         // Bits order as absolute values do, with infinity and NaN on top.
         let mut peak = i64x8::splat(simd, 0);
         for (panel, elements) in block.iter() {
@@ -84,7 +92,8 @@ impl Accumulator<'_, '_> {
             }
             let columns = &functions[panel.columns.start..panel.columns.end.min(functions.len())];
             for (row, &function) in functions[panel.first_row..].iter().take(TILE).enumerate() {
-                let mut target = self.rows[matrix * self.size + function as usize].lock().expect("no thread panics");
+                let mut target =
+                    self.rows[matrix * self.size + function as usize].lock().expect("no thread panics");
                 let target = &mut **target;
                 for (&column, integers) in columns.iter().zip(&self.integers) {
                     target[column as usize] = target[column as usize].wrapping_add(integers[row]);

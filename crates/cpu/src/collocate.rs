@@ -65,7 +65,14 @@ pub struct Collocator<T> {
 
 impl<T: Real> Collocator<T> {
     /// Chooses the functions. Primitives are left out where they are below `negligible`.
-    pub fn select(&mut self, molecule: &Molecule, basis: &Basis, tables: &Tables, chosen: &[u32], negligible: f64) {
+    pub fn select(
+        &mut self,
+        molecule: &Molecule,
+        basis: &Basis,
+        tables: &Tables,
+        chosen: &[u32],
+        negligible: f64,
+    ) {
         self.row_of_function.resize(basis.function_count(), NO_ROW);
         self.chosen_atoms.clear();
         for (row, &function) in chosen.iter().enumerate() {
@@ -118,7 +125,10 @@ impl<T: Real> Collocator<T> {
         self.scratch.reserve(MONOMIALS + 1 + kind.primitives.len());
         self.primitives.resize(start + kind.primitives.len(), (usize::MAX, 0.0));
         for shell in &self.shells[first_shell..] {
-            kind.shells[shell.shell].contraction.iter().for_each(|&(_, index)| self.primitives[start + index].0 = index);
+            kind.shells[shell.shell]
+                .contraction
+                .iter()
+                .for_each(|&(_, index)| self.primitives[start + index].0 = index);
         }
         let mut end = start;
         for place in start..self.primitives.len() {
@@ -137,7 +147,8 @@ impl<T: Real> Collocator<T> {
     /// Each chosen atom, with the rows of its functions.
     pub fn rows_by_atom(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = usize>)> {
         self.atoms.iter().map(|atom| {
-            let functions = self.shells[atom.shells.start].functions.start..self.shells[atom.shells.end - 1].functions.end;
+            let functions = self.shells[atom.shells.start].functions.start
+                ..self.shells[atom.shells.end - 1].functions.end;
             (atom.atom, self.functions[functions].iter().map(|&(_, row)| row as usize))
         })
     }
@@ -154,15 +165,19 @@ impl<T: Real> Collocator<T> {
         if self.atoms.is_empty() {
             return;
         }
-        let (monomials, rest) = self.scratch.split_first_chunk_mut::<MONOMIALS>().expect("reserved in `select`");
+        let (monomials, rest) =
+            self.scratch.split_first_chunk_mut::<MONOMIALS>().expect("reserved in `select`");
         let (distance_squared, exponentials) = rest.split_first_mut().expect("reserved in `select`");
         monomials[0] = [T::from_f64(1.0); CHUNK_POINTS];
         for atom in &self.atoms {
             let kind = tables.kind(atom.atom);
             let nearest_squared = displace(simd, chunk, atom.position_bohr, monomials, distance_squared);
-            for (index, &(lower, axis)) in tables.monomial_factors[..atom.monomial_count - 1].iter().enumerate().skip(3) {
+            for (index, &(lower, axis)) in
+                tables.monomial_factors[..atom.monomial_count - 1].iter().enumerate().skip(3)
+            {
                 for at in Wide::<S, T>::starts() {
-                    let product = Wide::load(simd, &monomials[lower], at) * Wide::load(simd, &monomials[1 + axis], at);
+                    let product =
+                        Wide::load(simd, &monomials[lower], at) * Wide::load(simd, &monomials[1 + axis], at);
                     product.store(&mut monomials[index + 1], at);
                 }
             }
@@ -173,14 +188,17 @@ impl<T: Real> Collocator<T> {
                 }
                 let rate = Wide::splat(simd, T::from_f64(-LOG2_E * kind.primitives[index].exponent));
                 for at in Wide::<S, T>::starts() {
-                    (rate * Wide::load(simd, distance_squared, at)).exp2(simd).store(&mut exponentials[index], at);
+                    (rate * Wide::load(simd, distance_squared, at))
+                        .exp2(simd)
+                        .store(&mut exponentials[index], at);
                 }
                 live = index + 1;
             }
             for shell in &self.shells[atom.shells.clone()] {
                 let contraction = &kind.shells[shell.shell].contraction;
                 for at in Wide::<S, T>::starts() {
-                    let radial = radial::<S, T, COUNT>(simd, contraction, &kind.primitives, &exponentials[..live], at);
+                    let radial =
+                        radial::<S, T, COUNT>(simd, contraction, &kind.primitives, &exponentials[..live], at);
                     for &(angular, row) in &self.functions[shell.functions.clone()] {
                         let angular = &tables.angular[angular as usize];
                         write_function(simd, radial, angular, monomials, &mut slabs, row as usize, at);
@@ -240,10 +258,16 @@ fn radial<S: Simd, T: Real, const COUNT: usize>(
 }
 
 #[inline(always)]
-fn polynomial<S: Simd, T: Real>(simd: S, terms: &[Term], monomials: &[Row<T>; MONOMIALS], at: usize) -> Wide<S, T> {
+fn polynomial<S: Simd, T: Real>(
+    simd: S,
+    terms: &[Term],
+    monomials: &[Row<T>; MONOMIALS],
+    at: usize,
+) -> Wide<S, T> {
     let mut sum = Wide::zero(simd);
     for &(coefficient, monomial) in terms {
-        sum = Wide::load(simd, &monomials[monomial], at).mul_add(Wide::splat(simd, T::from_f64(coefficient)), sum);
+        sum = Wide::load(simd, &monomials[monomial], at)
+            .mul_add(Wide::splat(simd, T::from_f64(coefficient)), sum);
     }
     sum
 }
@@ -271,7 +295,8 @@ fn write_function<S: Simd, T: Real, const COUNT: usize>(
         let derivative = polynomial(simd, &angular[1 + axis], monomials, at);
         let x = Wide::load(simd, &monomials[1 + axis], at);
         x.mul_add(slope, radial[0] * derivative).store(&mut slabs[1 + axis][row], at);
-        halves[axis] = radial[1].mul_add(derivative, x * radial[2] * value * Wide::splat(simd, T::from_f64(0.5)));
+        halves[axis] =
+            radial[1].mul_add(derivative, x * radial[2] * value * Wide::splat(simd, T::from_f64(0.5)));
     }
     if COUNT == 4 {
         return;

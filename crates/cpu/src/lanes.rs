@@ -116,7 +116,9 @@ impl<S: Simd, T: Real, const N: usize> Block<S, T, N> {
     #[inline(always)]
     pub fn load(simd: S, row: &Row<T>, start: usize) -> Self {
         let mut block = Self::zero(simd);
-        for (vector, values) in block.0.iter_mut().zip(row[start..][..N * Self::LANES].chunks_exact(Self::LANES)) {
+        for (vector, values) in
+            block.0.iter_mut().zip(row[start..][..N * Self::LANES].chunks_exact(Self::LANES))
+        {
             *vector = <Vector<S, T>>::from_slice(simd, values);
         }
         block
@@ -124,7 +126,9 @@ impl<S: Simd, T: Real, const N: usize> Block<S, T, N> {
 
     #[inline(always)]
     pub fn store(self, row: &mut Row<T>, start: usize) {
-        for (vector, values) in self.0.iter().zip(row[start..][..N * Self::LANES].chunks_exact_mut(Self::LANES)) {
+        for (vector, values) in
+            self.0.iter().zip(row[start..][..N * Self::LANES].chunks_exact_mut(Self::LANES))
+        {
             vector.store_slice(values);
         }
     }
@@ -220,8 +224,7 @@ mod tests {
 
     #[test]
     fn exp2_is_right_to_a_few_roundings() {
-        let (double, single) =
-            dispatch!(Level::new(), simd => (worst_exp2_error::<_, f64>(simd), worst_exp2_error::<_, f32>(simd)));
+        let (double, single) = dispatch!(Level::new(), simd => (worst_exp2_error::<_, f64>(simd), worst_exp2_error::<_, f32>(simd)));
         assert!(double < 3.0 * f64::EPSILON, "{double:e}");
         assert!(single < 2.0 * f64::from(f32::EPSILON), "{single:e}");
     }

@@ -44,13 +44,20 @@ impl CpuBackend {
 
     /// Uses the instruction set `level`; [`Level::new`] gives the best that the machine has.
     pub fn new(plan: Arc<Plan>, level: Level) -> Self {
-        assert!(plan.shape.tile_functions == lanes::TILE && plan.shape.batch_points % lanes::CHUNK_POINTS == 0);
+        assert!(
+            plan.shape.tile_functions == lanes::TILE && plan.shape.batch_points % lanes::CHUNK_POINTS == 0
+        );
         Self { tables: Tables::new(&plan.basis), plan, level, workers: Vec::new() }
     }
 
     /// The name of the instruction set, for reports.
     pub fn instruction_set(&self) -> String {
-        format!("{:?}", self.level).split('(').next().unwrap_or_default().to_uppercase().replace("AVX512", "AVX-512")
+        format!("{:?}", self.level)
+            .split('(')
+            .next()
+            .unwrap_or_default()
+            .to_uppercase()
+            .replace("AVX512", "AVX-512")
     }
 }
 
@@ -62,7 +69,21 @@ impl Backend for CpuBackend {
         if std::env::var("STATS").is_ok() {
             let s = worker::STATS.each_ref().map(|s| s.swap(0, std::sync::atomic::Ordering::Relaxed));
             let g = |k: usize| s[k] as f64 * 128.0 * self.plan.shape.batch_points as f64 / 1e9;
-            eprintln!("batches {} redo N {} V {} orb {} rank {:?} | Gflop density {:.1}+{:.1} V {:.1}+{:.1} | functions {} {} {}", self.plan.batches.len(), s[1], s[2], s[3], sweep.factors[0].as_ref().map(|f| f.rank()), g(4), g(5), g(6), g(7), s[8] / s[0], s[9] / s[0], s[10] / s[0]);
+            eprintln!(
+                "batches {} redo N {} V {} orb {} rank {:?} | Gflop density {:.1}+{:.1} V {:.1}+{:.1} | functions {} {} {}",
+                self.plan.batches.len(),
+                s[1],
+                s[2],
+                s[3],
+                sweep.factors[0].as_ref().map(|f| f.rank()),
+                g(4),
+                g(5),
+                g(6),
+                g(7),
+                s[8] / s[0],
+                s[9] / s[0],
+                s[10] / s[0]
+            );
         }
         r
     }
@@ -72,19 +93,22 @@ impl Backend for CpuBackend {
 fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (PassOutput, f64) {
     let (plan, batch_points) = (sweep.plan, sweep.plan.shape.batch_points);
     let mut output = PassOutput::zeros(plan, sweep.pass);
-    let mut sums = Sums::new(sweep.pass.output_matrix_count(), plan.basis.function_count(), workers.len(), scale);
+    let mut sums =
+        Sums::new(sweep.pass.output_matrix_count(), plan.basis.function_count(), workers.len(), scale);
     let shared = sums.share();
     let arrays = output.arrays.axis_chunks_iter_mut(Axis(2), batch_points);
     let tasks = arrays.zip(output.point_gradient.axis_chunks_iter_mut(Axis(1), batch_points)).enumerate();
-    let tasks = Mutex::new(tasks.map(|(batch, (arrays, point_gradient))| Task { batch, arrays, point_gradient }));
+    let tasks =
+        Mutex::new(tasks.map(|(batch, (arrays, point_gradient))| Task { batch, arrays, point_gradient }));
     let next_task = || tasks.lock().expect("no thread panics").next();
     let mut reports: Vec<_> = workers
         .par_iter_mut()
         .enumerate()
         .flat_map_iter(|(thread, worker)| {
             let mut accumulator = shared.accumulator(thread);
-            std::iter::from_fn(next_task)
-                .map(move |task| dispatch!(sweep.level, simd => worker.run(simd, sweep, task, &mut accumulator)))
+            std::iter::from_fn(next_task).map(
+                move |task| dispatch!(sweep.level, simd => worker.run(simd, sweep, task, &mut accumulator)),
+            )
         })
         .collect();
 

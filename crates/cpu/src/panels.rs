@@ -45,7 +45,11 @@ impl<T: Real> Panels<T> {
         let mut start = 0;
         self.panels.clear();
         for (row, tiles) in tile_rows {
-            self.panels.push(Panel { first_row: row * TILE, columns: tiles.start * TILE..tiles.end * TILE, start });
+            self.panels.push(Panel {
+                first_row: row * TILE,
+                columns: tiles.start * TILE..tiles.end * TILE,
+                start,
+            });
             start += tiles.len() * TILE;
         }
         if self.elements.len() < start {
@@ -65,7 +69,9 @@ impl<T: Real> Panels<T> {
     #[inline(always)]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Panel, &mut [[T; TILE]])> {
         let mut rest = &mut self.elements[..];
-        self.panels.iter().map(move |panel| (panel, rest.split_off_mut(..panel.columns.len()).expect("sized in `reshape`")))
+        self.panels
+            .iter()
+            .map(move |panel| (panel, rest.split_off_mut(..panel.columns.len()).expect("sized in `reshape`")))
     }
 
     /// Forms `X = self · source`. For each (rows, index) of `dots`, adds `Σ_μ rows[μ] X[μ]` to `sums[index]`.
@@ -89,7 +95,8 @@ impl<T: Real> Panels<T> {
                     for (column, values) in elements.iter().zip(source) {
                         let values = Pair::load(simd, values, at);
                         for row in 0..height {
-                            tile[row] = values.mul_add(Pair::splat(simd, column[part * height + row]), tile[row]);
+                            tile[row] =
+                                values.mul_add(Pair::splat(simd, column[part * height + row]), tile[row]);
                         }
                     }
                     let first_row = panel.first_row + part * height;
@@ -97,9 +104,11 @@ impl<T: Real> Panels<T> {
                         let rows = &rows[first_row..][..height];
                         let mut halves = [Pair::zero(simd); 2];
                         for row in 0..height {
-                            halves[row % 2] = tile[row].mul_add(Pair::load(simd, &rows[row], at), halves[row % 2]);
+                            halves[row % 2] =
+                                tile[row].mul_add(Pair::load(simd, &rows[row], at), halves[row % 2]);
                         }
-                        (halves[0] + halves[1] + Pair::load(simd, &sums[index], at)).store(&mut sums[index], at);
+                        (halves[0] + halves[1] + Pair::load(simd, &sums[index], at))
+                            .store(&mut sums[index], at);
                     }
                     if let Some(product) = &mut product {
                         let rows = &mut product[first_row..][..height];
@@ -116,7 +125,11 @@ impl<T: Real> Panels<T> {
 /// Adds `Σ_terms Σ_points left[row] right[column]` to each element of a panel.
 /// A term is a tile's worth of left rows, and a right row for each column.
 #[simd]
-pub fn add_products<S: Simd, T: Real>(simd: S, terms: &[(&[Row<T>; TILE], &[Row<T>])], panel: &mut [[T; TILE]]) {
+pub fn add_products<S: Simd, T: Real>(
+    simd: S,
+    terms: &[(&[Row<T>; TILE], &[Row<T>])],
+    panel: &mut [[T; TILE]],
+) {
     let (height, lanes) = const { (register_rows::<S>(), <Vector<S, T>>::LEN) };
     for (pair, columns) in panel.as_chunks_mut::<2>().0.iter_mut().enumerate() {
         for part in 0..TILE / height {

@@ -23,7 +23,13 @@ const MEASURED_SHARE: f64 = 1e-4;
 const ENVELOPE_STEPS: usize = 256;
 
 /// Cuts a grid into batches and screens the basis on each. Runs on the current rayon pool.
-pub fn make_plan(molecule: Molecule, basis: Basis, points: &[GridPoint], shape: Shape, tolerance: f64) -> Plan {
+pub fn make_plan(
+    molecule: Molecule,
+    basis: Basis,
+    points: &[GridPoint],
+    shape: Shape,
+    tolerance: f64,
+) -> Plan {
     let points = split_in_space(points, shape.batch_points);
     let tables = Tables::new(&basis);
     let envelopes = basis.distinct_atoms().0.iter().map(|shells| Envelopes::new(shells)).collect();
@@ -31,7 +37,10 @@ pub fn make_plan(molecule: Molecule, basis: Basis, points: &[GridPoint], shape: 
     let level = Level::new();
     let batches = points
         .par_chunks(shape.batch_points)
-        .map_init(Scratch::default, |scratch, points| dispatch!(level, simd => survey.batch(simd, points, scratch)))
+        .map_init(
+            Scratch::default,
+            |scratch, points| dispatch!(level, simd => survey.batch(simd, points, scratch)),
+        )
         .collect();
     Plan { molecule, basis, shape, tolerance, points, batches }
 }
@@ -56,7 +65,9 @@ impl Envelopes {
     }
 
     fn beyond(&self, distance_bohr: f64) -> &[f64] {
-        self.bounds.get((distance_bohr / self.reach_bohr * ENVELOPE_STEPS as f64) as usize).map_or(&[], |bounds| bounds)
+        self.bounds
+            .get((distance_bohr / self.reach_bohr * ENVELOPE_STEPS as f64) as usize)
+            .map_or(&[], |bounds| bounds)
     }
 }
 
@@ -88,7 +99,8 @@ impl Survey<'_> {
         let least_measured = MEASURED_SHARE * self.tolerance / f64::from(largest_bound);
         let is_near = |bound: f32| f64::from(bound) > least_measured;
 
-        let near: Vec<u32> = norms.iter().filter(|&&(bound, _)| is_near(bound)).map(|&(_, function)| function).collect();
+        let near: Vec<u32> =
+            norms.iter().filter(|&&(bound, _)| is_near(bound)).map(|&(_, function)| function).collect();
         let negligible = 0.01 * least_measured / volume_bohr3.sqrt();
         scratch.collocator.select(self.molecule, self.basis, self.tables, &near, negligible);
         let squares = self.measure(simd, near.len(), scratch);
@@ -105,7 +117,13 @@ impl Survey<'_> {
 
     /// A bound on the norm of each function that is within reach.
     #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, points: &[GridPoint], chunks: &[Chunk], volume_bohr3: f64) -> Vec<(f32, u32)> {
+    fn bounds<S: Simd>(
+        &self,
+        simd: S,
+        points: &[GridPoint],
+        chunks: &[Chunk],
+        volume_bohr3: f64,
+    ) -> Vec<(f32, u32)> {
         let (mut low, mut high) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
         for point in points {
             low = std::array::from_fn(|axis| low[axis].min(point.position_bohr[axis]));
@@ -119,7 +137,9 @@ impl Survey<'_> {
                 continue;
             }
             let first = self.basis.functions_on(index).start;
-            for (shell, bound) in self.tables.kind(index).shells.iter().zip(envelopes.beyond(nearest(simd, chunks, centre))) {
+            for (shell, bound) in
+                self.tables.kind(index).shells.iter().zip(envelopes.beyond(nearest(simd, chunks, centre)))
+            {
                 let bound = (bound * volume_bohr3.sqrt()) as f32;
                 bounds.extend(shell.functions.clone().map(|function| (bound, (first + function) as u32)));
             }
@@ -146,7 +166,9 @@ impl Survey<'_> {
                         slope = value.mul_add(value, slope);
                     }
                     let value = Wide::load(simd, &scratch.rows[row], at);
-                    sum = value.mul_add(value, slope * Wide::splat(simd, 0.25)).mul_add(Wide::load(simd, &weights, at), sum);
+                    sum = value
+                        .mul_add(value, slope * Wide::splat(simd, 0.25))
+                        .mul_add(Wide::load(simd, &weights, at), sum);
                 }
                 *square += sum.sum();
             }

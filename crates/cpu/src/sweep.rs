@@ -3,11 +3,11 @@
 use fearless_simd::Level;
 use rayon::prelude::*;
 use xc_integrate_core::pass::{Adjoint, Cutoffs, Pass, Screening, Variables};
-use xc_integrate_core::plan::{Batch, Plan, Precision, Staircase};
+use xc_integrate_core::plan::{Batch, Plan, Precision};
 use xc_integrate_functional::Tape;
 
 use crate::factor::Factor;
-use crate::lanes::{Real, TILE};
+use crate::lanes::TILE;
 use crate::plane::strip_chunks;
 use crate::tables::Tables;
 
@@ -42,7 +42,8 @@ impl<'a> Sweep<'a> {
             },
         };
         let (most_rank, allowed) = (sweep.most_useful_rank(), FACTOR_SHARE * plan.tolerance);
-        sweep.factors = pass.matrices.par_iter().map(|matrix| Factor::find(matrix, most_rank, allowed)).collect();
+        sweep.factors =
+            pass.matrices.par_iter().map(|matrix| Factor::find(matrix, most_rank, allowed)).collect();
         sweep
     }
 
@@ -50,27 +51,18 @@ impl<'a> Sweep<'a> {
         self.pass.pointwise.signature().variables
     }
 
-    /// Whether the variables come from one triangle of each matrix. A GGA's ∇ρ needs all of `P φ`.
-    pub fn gathers_triangle(&self) -> bool {
-        self.pass.adjoint == Adjoint::Matrices && self.variables() != Variables::Gradient
-    }
-
-    /// The tiles that this pass does in `T`.
-    pub fn staircase<'b, T: Real>(&self, batch: &'b Batch, cutoffs: Cutoffs) -> Staircase<'b> {
-        batch.staircase(if self.pass.includes(T::PRECISION) { cutoffs } else { Cutoffs::NOTHING }, T::PRECISION)
-    }
-
     /// The rank below which orbitals take fewer multiplications on this batch than the matrix does.
     pub fn break_even_rank(&self, batch: &Batch, cutoffs: Cutoffs) -> usize {
         let (mut for_matrix, mut for_orbital_tile) = (0, 0);
         for (precision, cost) in [(Precision::Double, 2), (Precision::Single, 1)] {
-            for (row, columns) in batch.staircase(cutoffs, precision).rows(self.gathers_triangle()) {
+            for (row, columns) in batch.staircase(cutoffs, precision).rows(self.pass.needs_only_triangle()) {
                 for_matrix += cost * columns.len();
                 for_orbital_tile += if row == 0 { cost * columns.len() } else { 0 };
             }
         }
         let products = if self.variables() == Variables::Gradient { 2 } else { 1 };
-        (TILE as f64 * for_matrix as f64 * xc_integrate_core::pass::knob("ORB", 1.0)) as usize / (products * for_orbital_tile).max(1)
+        (TILE as f64 * for_matrix as f64 * xc_integrate_core::pass::knob("ORB", 1.0)) as usize
+            / (products * for_orbital_tile).max(1)
     }
 
     /// The highest break-even rank in a sample of the batches.

@@ -66,14 +66,17 @@ impl Tables {
                 let first = angular.len();
                 forms.push((l, harmonics, first));
                 angular.extend(angular_parts(l, harmonics).iter().map(|part| {
-                    DERIVATIVES.map(|axes| part.derivative(axes).terms.iter().map(|&(c, p)| (c, monomial_index(p))).collect())
+                    DERIVATIVES.map(|axes| {
+                        part.derivative(axes).terms.iter().map(|&(c, p)| (c, monomial_index(p))).collect()
+                    })
                 }));
                 first
             })
         };
         let kinds = distinct.iter().map(|shells| AtomKind::new(shells, &mut first_angular)).collect();
-        let atom_of_function =
-            (0..basis.atom_count()).flat_map(|atom| basis.functions_on(atom).map(move |_| atom as u32)).collect();
+        let atom_of_function = (0..basis.atom_count())
+            .flat_map(|atom| basis.functions_on(atom).map(move |_| atom as u32))
+            .collect();
         let factors = |mut powers: [usize; 3]| {
             let axis = powers.iter().position(|&power| power > 0).expect("the degree is positive");
             powers[axis] -= 1;
@@ -90,7 +93,8 @@ impl Tables {
 
 impl AtomKind {
     fn new(shells: &[Shell], mut first_angular: impl FnMut(&Shell) -> usize) -> Self {
-        let mut exponents: Vec<f64> = shells.iter().flat_map(Shell::primitives).map(|&(exponent, _)| exponent).collect();
+        let mut exponents: Vec<f64> =
+            shells.iter().flat_map(Shell::primitives).map(|&(exponent, _)| exponent).collect();
         exponents.sort_by(f64::total_cmp);
         exponents.dedup();
         let mut primitives: Vec<_> =
@@ -101,7 +105,8 @@ impl AtomKind {
             for &(exponent, coefficient) in shell.primitives() {
                 let index = exponents.partition_point(|&other| other < exponent);
                 contraction.push((coefficient, index));
-                primitives[index].log_size = primitives[index].log_size.max(shell.log_primitive_size(exponent, coefficient));
+                primitives[index].log_size =
+                    primitives[index].log_size.max(shell.log_primitive_size(exponent, coefficient));
             }
             contraction.sort_by_key(|&(_, index)| index);
             functions = functions.end..functions.end + shell.function_count();

@@ -52,12 +52,19 @@ pub struct Worker {
     atom_gradient: Vec<[f64; 3]>,
 }
 
-pub static STATS: [std::sync::atomic::AtomicUsize; 12] = [const { std::sync::atomic::AtomicUsize::new(0) }; 12];
+pub static STATS: [std::sync::atomic::AtomicUsize; 12] =
+    [const { std::sync::atomic::AtomicUsize::new(0) }; 12];
 
 impl Worker {
     /// Does a batch, again with tighter cut-offs if its outcome asks for them.
     #[simd]
-    pub fn run<S: Simd>(&mut self, simd: S, sweep: &Sweep, mut task: Task, accumulator: &mut Accumulator) -> Report {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        sweep: &Sweep,
+        mut task: Task,
+        accumulator: &mut Accumulator,
+    ) -> Report {
         let mut guess = sweep.screening.first_guess(task.batch);
         let observed = loop {
             let observed = self.attempt(simd, sweep, &guess, &mut task);
@@ -69,9 +76,18 @@ impl Worker {
                 STATS[2].fetch_add((observed.potential > guess.most_potential) as usize, Relaxed);
                 STATS[3].fetch_add(self.orbital_route[0] as usize, Relaxed);
                 for (k, p) in xc_integrate_core::plan::Precision::BOTH.into_iter().enumerate() {
-                    STATS[4 + k].fetch_add(batch.staircase(guess.density, p).rows(false).map(|r| r.1.len()).sum(), Relaxed);
-                    STATS[6 + k].fetch_add(batch.staircase(guess.potential, p).rows(false).map(|r| r.1.len()).sum(), Relaxed);
-                    STATS[8 + k].fetch_add(8 * batch.staircase(guess.density.min(guess.potential), p).extent(), Relaxed);
+                    STATS[4 + k].fetch_add(
+                        batch.staircase(guess.density, p).rows(false).map(|r| r.1.len()).sum(),
+                        Relaxed,
+                    );
+                    STATS[6 + k].fetch_add(
+                        batch.staircase(guess.potential, p).rows(false).map(|r| r.1.len()).sum(),
+                        Relaxed,
+                    );
+                    STATS[8 + k].fetch_add(
+                        8 * batch.staircase(guess.density.min(guess.potential), p).extent(),
+                        Relaxed,
+                    );
                 }
                 STATS[10].fetch_add(batch.functions().len(), Relaxed);
             }
@@ -81,9 +97,17 @@ impl Worker {
             guess = sweep.screening.next_guess(task.batch, &guess, observed);
         };
         let functions = sweep.plan.batches[task.batch].functions();
-        let peak = self.double.scatter(simd, functions, accumulator) + self.single.scatter(simd, functions, accumulator);
-        let atom_gradient = self.atom_gradient.iter().copied().enumerate().filter(|(_, sum)| *sum != [0.0; 3]).collect();
-        Report { batch: task.batch, sums: self.sums.clone(), electrons: observed.electrons, peak, atom_gradient }
+        let peak = self.double.scatter(simd, functions, accumulator)
+            + self.single.scatter(simd, functions, accumulator);
+        let atom_gradient =
+            self.atom_gradient.iter().copied().enumerate().filter(|(_, sum)| *sum != [0.0; 3]).collect();
+        Report {
+            batch: task.batch,
+            sums: self.sums.clone(),
+            electrons: observed.electrons,
+            peak,
+            atom_gradient,
+        }
     }
 
     #[inline(always)]
@@ -91,11 +115,14 @@ impl Worker {
         self.begin(sweep, task.batch, guess);
         let chunks = sweep.plan.points_of(task.batch).as_chunks().0;
         for (index, points) in chunks.iter().enumerate() {
-            let (chunk, slot, offset) = (Chunk::new(points), index % sweep.strip_chunks, index * CHUNK_POINTS);
+            let (chunk, slot, offset) =
+                (Chunk::new(points), index % sweep.strip_chunks, index * CHUNK_POINTS);
             self.double.collocate(simd, sweep, &chunk, slot);
             self.single.collocate(simd, sweep, &chunk, slot);
             let start = task.batch * sweep.plan.shape.batch_points + offset;
-            for (input, array) in self.inputs.iter_mut().zip(sweep.pass.arrays.chunks_exact(sweep.plan.points.len())) {
+            for (input, array) in
+                self.inputs.iter_mut().zip(sweep.pass.arrays.chunks_exact(sweep.plan.points.len()))
+            {
                 input.copy_from_slice(&array[start..start + CHUNK_POINTS]);
             }
             for set in 0..sweep.pass.set_count() {
@@ -137,13 +164,16 @@ impl Worker {
             let (matrix, place) = (set * signature.matrices + own, signature.variables_of(own));
             self.inputs[place.clone()].fill([0.0; CHUNK_POINTS]);
             match &sweep.factors[matrix] {
-                Some(factor) if self.orbital_route[matrix] => self.add_from_orbitals(simd, sweep, matrix, factor, own),
+                Some(factor) if self.orbital_route[matrix] => {
+                    self.add_from_orbitals(simd, sweep, matrix, factor, own)
+                }
                 _ => {
                     self.double.add_variables(simd, sweep, matrix, &mut self.inputs[place.clone()]);
                     self.single.add_variables(simd, sweep, matrix, &mut self.inputs[place.clone()]);
                 }
             }
-            self.electrons[matrix] += weighted_sum::<S, true>(simd, &chunk.weights, &self.inputs[place.start]);
+            self.electrons[matrix] +=
+                weighted_sum::<S, true>(simd, &chunk.weights, &self.inputs[place.start]);
         }
         let inputs = self.inputs[..program.input_count()].as_flattened();
         let outputs = self.outputs[..program.output_count()].as_flattened_mut();
@@ -151,7 +181,14 @@ impl Worker {
     }
 
     #[simd]
-    fn add_from_orbitals<S: Simd>(&mut self, simd: S, sweep: &Sweep, matrix: usize, factor: &Factor, own: usize) {
+    fn add_from_orbitals<S: Simd>(
+        &mut self,
+        simd: S,
+        sweep: &Sweep,
+        matrix: usize,
+        factor: &Factor,
+        own: usize,
+    ) {
         let variables = &mut self.inputs[sweep.pass.pointwise.signature().variables_of(own)];
         let (values, slopes) = self.orbitals[..2 * factor.rank()].split_at_mut(factor.rank());
         let mut evaluate = |derivative: usize, orbitals: &mut [Row<f64>]| {
@@ -170,7 +207,14 @@ impl Worker {
             Variables::Tau => {
                 for derivative in 1..4 {
                     evaluate(derivative, slopes);
-                    add_signed_products(simd, 2.0, factor.signs(), values, slopes, &mut variables[derivative]);
+                    add_signed_products(
+                        simd,
+                        2.0,
+                        factor.signs(),
+                        values,
+                        slopes,
+                        &mut variables[derivative],
+                    );
                     add_signed_products(simd, 0.5, factor.signs(), slopes, slopes, &mut variables[4]);
                 }
             }
@@ -179,10 +223,19 @@ impl Worker {
 
     /// Takes the sums, arrays and potentials of one set, on the chunk that starts at point `offset`.
     #[inline(always)]
-    fn take_outputs<S: Simd>(&mut self, simd: S, sweep: &Sweep, chunk: &Chunk, set: usize, task: &mut Task, offset: usize) {
+    fn take_outputs<S: Simd>(
+        &mut self,
+        simd: S,
+        sweep: &Sweep,
+        chunk: &Chunk,
+        set: usize,
+        task: &mut Task,
+        offset: usize,
+    ) {
         let (signature, points) = (sweep.pass.pointwise.signature(), offset..offset + CHUNK_POINTS);
         for index in 0..signature.sums {
-            self.sums[set * signature.sums + index] += weighted_sum::<S, false>(simd, &chunk.weights, &self.outputs[index]);
+            self.sums[set * signature.sums + index] +=
+                weighted_sum::<S, false>(simd, &chunk.weights, &self.outputs[index]);
         }
         for index in 0..signature.arrays_out {
             let values = ArrayView1::from(&self.outputs[signature.sums + index]);
@@ -190,7 +243,8 @@ impl Worker {
         }
         let mut by_point = [[0.0; CHUNK_POINTS]; 3];
         for own in 0..signature.potentials {
-            let (output, potential) = (set * signature.potentials + own, &mut self.outputs[signature.potential(own)]);
+            let (output, potential) =
+                (set * signature.potentials + own, &mut self.outputs[signature.potential(own)]);
             let mut size = 0.0;
             for (row, share) in potential.iter_mut().zip(Observed::POTENTIAL_SHARES) {
                 size += share * weighted_sum::<S, true>(simd, &chunk.weights, row);
@@ -203,8 +257,22 @@ impl Worker {
                     self.single.take_potential(simd, sweep, output, potential);
                 }
                 Adjoint::Gradient => {
-                    self.double.add_gradient(simd, sweep, output, potential, &mut self.atom_gradient, &mut by_point);
-                    self.single.add_gradient(simd, sweep, output, potential, &mut self.atom_gradient, &mut by_point);
+                    self.double.add_gradient(
+                        simd,
+                        sweep,
+                        output,
+                        potential,
+                        &mut self.atom_gradient,
+                        &mut by_point,
+                    );
+                    self.single.add_gradient(
+                        simd,
+                        sweep,
+                        output,
+                        potential,
+                        &mut self.atom_gradient,
+                        &mut by_point,
+                    );
                 }
             }
         }
@@ -235,7 +303,14 @@ fn weighted_sum<S: Simd, const ABSOLUTE: bool>(simd: S, weights: &Row<f64>, valu
 
 /// Adds `factor Σ_i s_i a_i b_i` to `total`.
 #[inline(always)]
-fn add_signed_products<S: Simd>(simd: S, factor: f64, signs: &[f64], a: &[Row<f64>], b: &[Row<f64>], total: &mut Row<f64>) {
+fn add_signed_products<S: Simd>(
+    simd: S,
+    factor: f64,
+    signs: &[f64],
+    a: &[Row<f64>],
+    b: &[Row<f64>],
+    total: &mut Row<f64>,
+) {
     for at in Wide::<S, f64>::starts() {
         let mut sum = Wide::<S, f64>::zero(simd);
         for ((&sign, a), b) in signs.iter().zip(a).zip(b) {

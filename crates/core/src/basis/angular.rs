@@ -29,12 +29,15 @@ impl Polynomial {
             powers[axis] = power.checked_sub(1)?;
             Some((coefficient * power as f64, powers))
         };
-        Self { terms: self.terms.iter().filter_map(|&term| axes.iter().try_fold(term, differentiate)).collect() }
+        Self {
+            terms: self.terms.iter().filter_map(|&term| axes.iter().try_fold(term, differentiate)).collect(),
+        }
     }
 
     /// The value at a point.
     pub fn value(&self, at: [f64; 3]) -> f64 {
-        let monomial = |powers: [usize; 3]| (0..3).map(|axis| at[axis].powi(powers[axis] as i32)).product::<f64>();
+        let monomial =
+            |powers: [usize; 3]| (0..3).map(|axis| at[axis].powi(powers[axis] as i32)).product::<f64>();
         self.terms.iter().map(|&(coefficient, powers)| coefficient * monomial(powers)).sum()
     }
 }
@@ -69,7 +72,8 @@ fn solid_harmonic(l: usize, m: usize, is_sine: bool, factor: f64) -> Polynomial 
                 let sign = if (t + twice_v / 2) % 2 == 0 { 1.0 } else { -1.0 };
                 let count = binomial(l, t) * binomial(l - t, m + t) * binomial(t, u) * binomial(m, twice_v);
                 let y = 2 * u + twice_v;
-                *sums.entry([2 * t + m - y, y, l - 2 * t - m]).or_insert(0.0) += sign * count / 4f64.powi(t as i32);
+                *sums.entry([2 * t + m - y, y, l - 2 * t - m]).or_insert(0.0) +=
+                    sign * count / 4f64.powi(t as i32);
             }
         }
     }

@@ -136,7 +136,9 @@ impl Shell {
         let l = self.angular_momentum;
         let is_monomial = l >= 2 && self.harmonics == Harmonics::Cartesian;
         let angular = if is_monomial { 1.0 } else { ((2 * l + 1) as f64 / (4.0 * PI)).sqrt() };
-        coefficient.abs() * angular * (term(l) + exponent * term(l + 1) + l as f64 * term(l.saturating_sub(1)))
+        coefficient.abs()
+            * angular
+            * (term(l) + exponent * term(l + 1) + l as f64 * term(l.saturating_sub(1)))
     }
 
     /// The number of functions in the shell.

@@ -21,7 +21,10 @@ impl FixedPoint {
     ///
     /// `sweep` returns its output and a bound on every element of A, such as the sum over the batches of
     /// the largest amount that each adds to an element.
-    pub fn fit<T>(plan: &Plan, mut sweep: impl FnMut(Self) -> Result<(T, f64), PassError>) -> Result<T, PassError> {
+    pub fn fit<T>(
+        plan: &Plan,
+        mut sweep: impl FnMut(Self) -> Result<(T, f64), PassError>,
+    ) -> Result<T, PassError> {
         let mut wanted = RANGE_PER_ATOM * plan.molecule.atoms().len().max(8) as f64;
         loop {
             let scale = Self { range: wanted.log2().ceil().exp2() };

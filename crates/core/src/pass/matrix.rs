@@ -18,7 +18,8 @@ impl SymmetricMatrix {
     pub fn new(matrix: ArrayView2<f64>) -> Result<Self, (usize, usize)> {
         let elements = add_transpose(matrix, |a, b| 0.5 * a + 0.5 * b);
         // Bits order as absolute values do, with infinity and NaN on top.
-        let largest = f64::from_bits(elements.fold(0, |largest, element| element.abs().to_bits().max(largest)));
+        let largest =
+            f64::from_bits(elements.fold(0, |largest, element| element.abs().to_bits().max(largest)));
         if largest.is_finite() {
             return Ok(Self { elements, largest });
         }
@@ -49,13 +50,17 @@ impl SymmetricMatrix {
 }
 
 /// The matrix of `add(matrix[i][j], matrix[j][i])`.
-pub(super) fn add_transpose<T: Copy + Sync>(matrix: ArrayView2<T>, add: impl Fn(T, T) -> f64 + Sync) -> Array2<f64> {
+pub(super) fn add_transpose<T: Copy + Sync>(
+    matrix: ArrayView2<T>,
+    add: impl Fn(T, T) -> f64 + Sync,
+) -> Array2<f64> {
     let size = matrix.nrows();
     let mut sum = Array2::zeros((size, size));
     let bands: Vec<_> = sum.axis_chunks_iter_mut(Axis(0), BLOCK).enumerate().collect();
     bands.into_par_iter().with_min_len(4).for_each(|(band, mut rows)| {
         for (block, part) in rows.axis_chunks_iter_mut(Axis(1), BLOCK).enumerate() {
-            let place = s![band * BLOCK..band * BLOCK + part.nrows(), block * BLOCK..block * BLOCK + part.ncols()];
+            let place =
+                s![band * BLOCK..band * BLOCK + part.nrows(), block * BLOCK..block * BLOCK + part.ncols()];
             ndarray::Zip::from(part)
                 .and(matrix.slice(place))
                 .and(matrix.t().slice(place))

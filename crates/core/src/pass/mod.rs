@@ -18,7 +18,7 @@ pub use matrix::SymmetricMatrix;
 pub use pointwise::{PointOutputs, Pointwise, Signature, Variables};
 pub use screening::{Cutoffs, Guess, Observed, Screening, knob};
 
-use crate::plan::{Plan, Precision};
+use crate::plan::{Batch, Plan, Precision, Staircase};
 
 /// What a pass makes of the potentials that its program gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +52,14 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// A whole pass from density matrices alone, whose potentials become matrices.
     pub fn new(pointwise: &'a Pointwise, matrices: &'a [SymmetricMatrix]) -> Self {
-        Self { pointwise, matrices, arrays: &[], adjoint: Adjoint::Matrices, batch_electrons: None, only: None }
+        Self {
+            pointwise,
+            matrices,
+            arrays: &[],
+            adjoint: Adjoint::Matrices,
+            batch_electrons: None,
+            only: None,
+        }
     }
 
     /// The number of sets of matrices: one if the program takes none.
@@ -72,6 +79,16 @@ impl<'a> Pass<'a> {
     pub fn derivative_count(&self) -> usize {
         let takes_gradient = self.pointwise.signature().variables > Variables::Density;
         [1, 4, 10][usize::from(takes_gradient) + usize::from(self.adjoint == Adjoint::Gradient)]
+    }
+
+    /// Whether one triangle of each matrix gives the variables. A GGA's ∇ρ needs all of `P φ`, as gradients do.
+    pub fn needs_only_triangle(&self) -> bool {
+        self.adjoint == Adjoint::Matrices && self.pointwise.signature().variables != Variables::Gradient
+    }
+
+    /// The tiles of a batch that the pass does in one precision.
+    pub fn staircase<'b>(&self, batch: &'b Batch, cutoffs: Cutoffs, precision: Precision) -> Staircase<'b> {
+        batch.staircase(if self.includes(precision) { cutoffs } else { Cutoffs::NOTHING }, precision)
     }
 
     /// Whether the pass does the tiles of this precision.

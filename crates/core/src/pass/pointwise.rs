@@ -96,7 +96,8 @@ impl Pointwise {
         matrices: usize,
         body: impl for<'g> FnOnce(&[Expression<'g>], &[Expression<'g>]) -> PointOutputs<'g>,
     ) -> Self {
-        let mut signature = Signature { variables, arrays_in, matrices, sums: 0, arrays_out: 0, potentials: 0 };
+        let mut signature =
+            Signature { variables, arrays_in, matrices, sums: 0, arrays_out: 0, potentials: 0 };
         let program = Program::record(arrays_in + matrices * variables.count(), |inputs| {
             let PointOutputs { sums, arrays, potentials } = body(&inputs[..arrays_in], &inputs[arrays_in..]);
             assert!(potentials.len() % variables.count() == 0, "a potential has one value a variable");

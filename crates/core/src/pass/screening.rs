@@ -14,7 +14,14 @@ use super::{Pass, Variables};
 use crate::plan::{Batch, Plan};
 
 pub fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::var("K").unwrap_or_default().split(',').filter_map(|p| p.split_once('=')).map(|(a, b)| (a.into(), b.parse().unwrap())).collect());
+    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::var("K")
+            .unwrap_or_default()
+            .split(',')
+            .filter_map(|p| p.split_once('='))
+            .map(|(a, b)| (a.into(), b.parse().unwrap()))
+            .collect()
+    });
     K.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
 }
 
@@ -68,7 +75,11 @@ impl Observed {
     pub const POTENTIAL_SHARES: [f64; 5] = [1.0, 2.0, 2.0, 2.0, 2.0];
 
     /// Takes `Σ |w ρ|` of each matrix that went in, and the size of the potential of each that comes out.
-    pub fn new(pass: &Pass, electrons: impl Iterator<Item = f64>, potentials: impl Iterator<Item = f64>) -> Self {
+    pub fn new(
+        pass: &Pass,
+        electrons: impl Iterator<Item = f64>,
+        potentials: impl Iterator<Item = f64>,
+    ) -> Self {
         let filled = electrons.zip(pass.matrices).filter(|(_, matrix)| matrix.largest() > 0.0);
         Self {
             electrons: filled.map(|(count, _)| count).fold(f64::INFINITY, f64::min),
@@ -129,7 +140,8 @@ impl<'a> Screening<'a> {
     /// Derives the rules from the plan's tolerance and the sizes of the system and the matrices.
     pub fn new(plan: &'a Plan, pass: &'a Pass<'a>) -> Self {
         let uses_single = if plan.tolerance > ALL_DOUBLE_TOLERANCE { 1.0 } else { 0.0 };
-        let cutoffs = |skip: f64, single: f64| Cutoffs { skip, single: single * uses_single }.scaled(plan.tolerance);
+        let cutoffs =
+            |skip: f64, single: f64| Cutoffs { skip, single: single * uses_single }.scaled(plan.tolerance);
         let batches = plan.batches.len().max(64) as f64;
         let amplification = match pass.pointwise.signature().variables {
             Variables::Density => knob("AL", 1.0),
@@ -171,7 +183,11 @@ impl<'a> Screening<'a> {
         } else {
             failed.filling
         };
-        self.guess(batch, filling, failed.mean_potential.max(round_up(observed.potential / batch.volume_bohr3())))
+        self.guess(
+            batch,
+            filling,
+            failed.mean_potential.max(round_up(observed.potential / batch.volume_bohr3())),
+        )
     }
 
     fn guess(&self, batch: &Batch, filling: f64, mean_potential: f64) -> Guess {
@@ -183,13 +199,21 @@ impl<'a> Screening<'a> {
         let density = self.for_sums.min(self.for_amplified.scaled(filling)).scaled(1.0 / self.matrix_scale);
         Guess {
             density: if takes_matrices { density } else { Cutoffs::NOTHING },
-            potential: if gives_matrices { self.for_elements.scaled(1.0 / mean_potential) } else { Cutoffs::NOTHING },
+            potential: if gives_matrices {
+                self.for_elements.scaled(1.0 / mean_potential)
+            } else {
+                Cutoffs::NOTHING
+            },
             least_electrons: if checks_electrons && is_whole {
                 filling * batch.largest_norm().powi(2) / SLACK
             } else {
                 0.0
             },
-            most_potential: if is_whole { SLACK * mean_potential * batch.volume_bohr3() } else { f64::INFINITY },
+            most_potential: if is_whole {
+                SLACK * mean_potential * batch.volume_bohr3()
+            } else {
+                f64::INFINITY
+            },
             filling,
             mean_potential,
         }

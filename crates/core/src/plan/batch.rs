@@ -36,7 +36,8 @@ impl Batch {
     /// Takes each function's norm and index, and the sum of the points' absolute weights.
     pub fn new(mut norms: Vec<(f32, u32)>, tile_functions: usize, volume_bohr3: f64) -> Self {
         // Floats that are not negative sort as their bits do.
-        norms.sort_unstable_by_key(|&(norm, function)| u64::from(!norm.to_bits()) << 32 | u64::from(function));
+        norms
+            .sort_unstable_by_key(|&(norm, function)| u64::from(!norm.to_bits()) << 32 | u64::from(function));
         Self {
             functions: norms.iter().map(|&(_, function)| function).collect(),
             tile_norms: norms.iter().step_by(tile_functions).map(|&(norm, _)| norm).collect(),
@@ -52,7 +53,10 @@ impl Batch {
 
     /// The index and norm of each of the largest few functions.
     pub fn leading_functions(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.functions.iter().zip(&self.leading_norms).map(|(&function, &norm)| (function as usize, norm.into()))
+        self.functions
+            .iter()
+            .zip(&self.leading_norms)
+            .map(|(&function, &norm)| (function as usize, norm.into()))
     }
 
     /// The norm of the largest function.
@@ -87,7 +91,11 @@ pub struct Staircase<'a> {
 impl Staircase<'_> {
     /// The number of rows (and columns) of tiles that reach into the staircase.
     pub fn extent(&self) -> usize {
-        if self.tile_norms.is_empty() || self.least >= self.most { 0 } else { self.count_above(0, self.least) }
+        if self.tile_norms.is_empty() || self.least >= self.most {
+            0
+        } else {
+            self.count_above(0, self.least)
+        }
     }
 
     /// The tiles of one row.

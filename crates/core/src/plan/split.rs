@@ -19,7 +19,9 @@ struct Key {
 pub fn split_in_space(points: &[GridPoint], batch_points: usize) -> Vec<GridPoint> {
     let Some(first) = points.first() else { return Vec::new() };
     let key = |(index, point): (usize, &GridPoint)| Key {
-        position_bohr: std::array::from_fn(|axis| (point.position_bohr[axis] - first.position_bohr[axis]) as f32),
+        position_bohr: std::array::from_fn(|axis| {
+            (point.position_bohr[axis] - first.position_bohr[axis]) as f32
+        }),
         index: u32::try_from(index).expect("a grid has fewer than 2^32 points"),
     };
     let mut keys: Vec<Key> = points.par_iter().enumerate().map(key).collect();

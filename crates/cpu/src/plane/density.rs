@@ -14,7 +14,7 @@ use crate::sweep::Sweep;
 impl<T: Real> Plane<T> {
     /// Copies this plane's tiles of each matrix, or its rows of the matrix's factor.
     pub(super) fn gather(&mut self, sweep: &Sweep, batch: &Batch, cutoffs: Cutoffs, orbital_route: &[bool]) {
-        let (staircase, functions) = (sweep.staircase::<T>(batch, cutoffs), batch.functions());
+        let (staircase, functions) = (sweep.pass.staircase(batch, cutoffs, T::PRECISION), batch.functions());
         self.sums.reserve(Variables::Tau.count());
         self.matrices.resize_with(sweep.pass.matrices.len(), Panels::default);
         self.transposes.resize_with(sweep.pass.matrices.len(), Panels::default);
@@ -34,8 +34,8 @@ impl<T: Real> Plane<T> {
                 }
                 _ => {
                     let is_filled = matrix.largest() > 0.0;
-                    panels.reshape(staircase.rows(sweep.gathers_triangle()).filter(|_| is_filled));
-                    gather_matrix(panels, matrix, functions, sweep.gathers_triangle());
+                    panels.reshape(staircase.rows(sweep.pass.needs_only_triangle()).filter(|_| is_filled));
+                    gather_matrix(panels, matrix, functions, sweep.pass.needs_only_triangle());
                 }
             }
         }
@@ -43,7 +43,13 @@ impl<T: Real> Plane<T> {
 
     /// Adds this plane's part of one matrix's variables to `variables`.
     #[simd]
-    pub fn add_variables<S: Simd>(&mut self, simd: S, sweep: &Sweep, matrix: usize, variables: &mut [Row<f64>]) {
+    pub fn add_variables<S: Simd>(
+        &mut self,
+        simd: S,
+        sweep: &Sweep,
+        matrix: usize,
+        variables: &mut [Row<f64>],
+    ) {
         let (panels, phi, sums) = (&self.matrices[matrix], &self.phi, &mut self.sums[..variables.len()]);
         if panels.column_count() == 0 {
             return;
@@ -59,12 +65,12 @@ impl<T: Real> Plane<T> {
             for index in 1..4 {
                 // A triangle gives half of ∇ρ from P φ, and the other half from P ∇φ.
                 let dots = [(phi.derivative(index), 4), (phi.derivative(0), index)];
-                let dots = &dots[..1 + usize::from(sweep.gathers_triangle())];
+                let dots = &dots[..1 + usize::from(sweep.pass.needs_only_triangle())];
                 let product = keeps_products.then(|| self.products.get_mut(4 * matrix + index));
                 panels.multiply(simd, phi.derivative(index), dots, sums, product);
             }
         }
-        let slope = if sweep.gathers_triangle() { 1.0 } else { 2.0 };
+        let slope = if sweep.pass.needs_only_triangle() { 1.0 } else { 2.0 };
         for ((total, part), factor) in variables.iter_mut().zip(sums).zip([1.0, slope, slope, slope, 0.5]) {
             add_scaled(total, part, factor);
         }
@@ -72,7 +78,13 @@ impl<T: Real> Plane<T> {
 
     /// Adds this plane's part of one derivative of the orbitals, `Fᵀ ∂φ`, to `orbitals`.
     #[simd]
-    pub fn add_orbitals<S: Simd>(&mut self, simd: S, matrix: usize, derivative: usize, orbitals: &mut [Row<f64>]) {
+    pub fn add_orbitals<S: Simd>(
+        &mut self,
+        simd: S,
+        matrix: usize,
+        derivative: usize,
+        orbitals: &mut [Row<f64>],
+    ) {
         if self.transposes[matrix].column_count() == 0 {
             return;
         }
@@ -86,7 +98,13 @@ impl<T: Real> Plane<T> {
 
     /// Adds this plane's part of `∇ρ = 2 ∇φ · F s ψ` to `gradient`.
     #[simd]
-    pub fn add_orbital_gradient<S: Simd>(&mut self, simd: S, matrix: usize, orbitals: &[Row<f64>], gradient: &mut [Row<f64>]) {
+    pub fn add_orbital_gradient<S: Simd>(
+        &mut self,
+        simd: S,
+        matrix: usize,
+        orbitals: &[Row<f64>],
+        gradient: &mut [Row<f64>],
+    ) {
         if self.matrices[matrix].column_count() == 0 {
             return;
         }
@@ -117,9 +135,15 @@ fn function_at(functions: &[u32], row: usize) -> usize {
 }
 
 /// In a triangle, each tile right of the diagonal stands for its mirror image too.
-fn gather_matrix<T: Real>(panels: &mut Panels<T>, matrix: &SymmetricMatrix, functions: &[u32], is_triangle: bool) {
+fn gather_matrix<T: Real>(
+    panels: &mut Panels<T>,
+    matrix: &SymmetricMatrix,
+    functions: &[u32],
+    is_triangle: bool,
+) {
     for (panel, elements) in panels.iter_mut() {
-        let rows: [&[f64]; TILE] = std::array::from_fn(|row| matrix.row(function_at(functions, panel.first_row + row)));
+        let rows: [&[f64]; TILE] =
+            std::array::from_fn(|row| matrix.row(function_at(functions, panel.first_row + row)));
         for (column, target) in panel.columns.clone().zip(elements) {
             let factor = if is_triangle && column >= panel.rows().end { 2.0 } else { 1.0 };
             let function = function_at(functions, column);

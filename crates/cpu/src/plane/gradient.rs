@@ -74,7 +74,8 @@ impl<T: Real> Plane<T> {
                         }
                     }
                     for axis in 0..3 {
-                        sums[axis] = Wide::load(simd, &phi.derivative(1 + axis)[row], at).mul_add(y, sums[axis]);
+                        sums[axis] =
+                            Wide::load(simd, &phi.derivative(1 + axis)[row], at).mul_add(y, sums[axis]);
                     }
                 }
                 for axis in 0..3 {

@@ -105,11 +105,18 @@ impl<T: Real> Plane<T> {
     /// Sets up for a batch. `orbital_route` says for each matrix whether to use its factor.
     pub fn begin(&mut self, sweep: &Sweep, batch: &Batch, guess: &Guess, orbital_route: &[bool]) {
         let (plan, pass) = (sweep.plan, sweep.pass);
-        let extents = [guess.density, guess.potential].map(|cutoffs| sweep.staircase::<T>(batch, cutoffs).extent());
+        let extents = [guess.density, guess.potential]
+            .map(|cutoffs| sweep.pass.staircase(batch, cutoffs, T::PRECISION).extent());
         let height = TILE * extents[0].max(extents[1]);
         self.function_count = height.min(batch.functions().len());
         let functions = &batch.functions()[..self.function_count];
-        self.collocator.select(&plan.molecule, &plan.basis, sweep.tables, functions, guess.negligible_value(batch));
+        self.collocator.select(
+            &plan.molecule,
+            &plan.basis,
+            sweep.tables,
+            functions,
+            guess.negligible_value(batch),
+        );
 
         self.phi.strip_chunks = sweep.strip_chunks;
         let slab_count = sweep.strip_chunks + pass.derivative_count() - 1;
@@ -119,7 +126,9 @@ impl<T: Real> Plane<T> {
         }
         self.gather(sweep, batch, guess.density, orbital_route);
         match pass.adjoint {
-            Adjoint::Matrices => self.clear_blocks(sweep, sweep.staircase::<T>(batch, guess.potential)),
+            Adjoint::Matrices => {
+                self.clear_blocks(sweep, sweep.pass.staircase(batch, guess.potential, T::PRECISION))
+            }
             Adjoint::Gradient => self.clear_products(sweep, height),
         }
     }

@@ -31,7 +31,8 @@ impl<T: Real> Plane<T> {
             block.iter_mut().for_each(|(_, elements)| elements.fill([T::default(); TILE]));
         }
         self.potentials.reshape(outputs * sweep.strip_chunks, sweep.variables().count());
-        self.scaled_height = if sweep.variables() == Variables::Gradient { TILE * staircase.extent() } else { 0 };
+        self.scaled_height =
+            if sweep.variables() == Variables::Gradient { TILE * staircase.extent() } else { 0 };
         self.scaled.reshape(outputs * sweep.strip_chunks, self.scaled_height);
         self.left.reserve(MOST_TERMS * TILE);
     }
@@ -62,7 +63,8 @@ impl<T: Real> Plane<T> {
                 let count = match sweep.variables() {
                     Variables::Density => {
                         for (slot, left) in left.iter_mut().enumerate().take(chunks) {
-                            let (potential, values) = (self.potentials.get(first_place + slot), phi.slabs.get(slot));
+                            let (potential, values) =
+                                (self.potentials.get(first_place + slot), phi.slabs.get(slot));
                             combine(simd, [(&potential[0], &values[row..])], left);
                             terms[slot] = (left, &values[column..]);
                         }
@@ -78,7 +80,9 @@ impl<T: Real> Plane<T> {
                     }
                     Variables::Tau => {
                         let potential = self.potentials.get(first_place);
-                        let term = |variable: usize, derivative| (&potential[variable], &phi.derivative(derivative)[row..]);
+                        let term = |variable: usize, derivative| {
+                            (&potential[variable], &phi.derivative(derivative)[row..])
+                        };
                         for (index, left) in left.iter_mut().enumerate().take(4) {
                             match index {
                                 0 => combine(simd, [term(0, 0), term(1, 1), term(2, 2), term(3, 3)], left),

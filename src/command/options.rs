@@ -1,0 +1,132 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use xc_integrate::{
+    Backend, Functional, GridSettings, GridSize, Harmonics, LengthUnit, Partition, Pruning, RadialRule,
+    Settings,
+};
+
+/// Integrates the exchange-correlation energy and potential matrix of a molecule's density.
+#[derive(Parser)]
+#[command(version)]
+pub struct Options {
+    /// An XYZ file
+    pub molecule: PathBuf,
+    /// A bundled basis set, such as def2-svp, or a file in NWChem's or Gaussian94's format
+    #[arg(long, value_name = "NAME|FILE")]
+    pub basis: PathBuf,
+    /// Such as svwn5, pbe, b3lyp or r2scan; for a hybrid, the semilocal part
+    #[arg(long, value_name = "NAME", default_value = "pbe")]
+    pub functional: Functional,
+    /// (n, n) total or (2, n, n) alpha and beta, in PySCF's order [default: superposed atoms]
+    #[arg(long, value_name = "FILE.npy")]
+    pub density: Option<PathBuf>,
+    /// The unit of the XYZ file
+    #[arg(long, value_enum, ignore_case = true, default_value = "angstrom")]
+    units: Units,
+    /// Cartesian d and higher shells [default: what the basis says, else spherical]
+    #[arg(long, conflicts_with = "spherical")]
+    cartesian: bool,
+    /// Spherical d and higher shells
+    #[arg(long)]
+    spherical: bool,
+
+    /// Write dExc/d(density), shaped like the density
+    #[arg(long, value_name = "OUT.npy", help_heading = "Output")]
+    pub vxc: Option<PathBuf>,
+    /// Print one JSON object in place of the report
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+
+    /// coarse, medium, fine (75x302), ultrafine (99x590), superfine, or shells by points as in 150x974
+    #[arg(long, value_name = "NAME|RxA", default_value_t, help_heading = "Grid")]
+    grid: GridSize,
+    /// The radial rule
+    #[arg(long, value_name = "RULE", default_value_t, help_heading = "Grid")]
+    radial: RadialRule,
+    /// none, robust or treutler
+    #[arg(long, value_name = "SCHEME", default_value_t, help_heading = "Grid")]
+    pruning: Pruning,
+    /// ssf or becke
+    #[arg(long, value_name = "SCHEME", default_value_t, help_heading = "Grid")]
+    partition: Partition,
+
+    /// The error allowed in Exc and in any element of Vxc, against exact arithmetic on the same grid
+    #[arg(
+        long,
+        value_name = "HARTREE",
+        default_value = "1e-9",
+        allow_negative_numbers = true,
+        help_heading = "Work"
+    )]
+    tolerance: f64,
+    /// Where the work runs
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto", help_heading = "Work")]
+    backend: BackendName,
+    /// CPU threads [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Work")]
+    threads: Option<NonZeroUsize>,
+    /// Evaluate N times and report the fastest
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Work")]
+    pub repeat: NonZeroUsize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Units {
+    Angstrom,
+    Bohr,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    /// A real GPU if one is usable, else the CPU
+    Auto,
+    /// SIMD and threads
+    Cpu,
+    /// A GPU, or a software adapter if there is no other
+    Gpu,
+    /// Plain f64 with no screening: very slow, for checks
+    Reference,
+}
+
+impl Options {
+    pub fn length_unit(&self) -> LengthUnit {
+        match self.units {
+            Units::Angstrom => LengthUnit::Angstrom,
+            Units::Bohr => LengthUnit::Bohr,
+        }
+    }
+
+    pub fn harmonics(&self) -> Option<Harmonics> {
+        self.cartesian.then_some(Harmonics::Cartesian).or(self.spherical.then_some(Harmonics::Spherical))
+    }
+
+    pub fn settings(&self) -> Settings {
+        let grid = GridSettings {
+            size: self.grid,
+            radial: self.radial,
+            pruning: self.pruning,
+            partition: self.partition,
+        };
+        let backend = match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Gpu => Backend::Gpu,
+            BackendName::Reference => Backend::Reference,
+        };
+        let threads = self.threads.map_or(0, NonZeroUsize::get);
+        Settings::default()
+            .with_grid(grid)
+            .with_tolerance(self.tolerance)
+            .with_backend(backend)
+            .with_threads(threads)
+    }
+
+    /// The files that no output may replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.molecule, &self.basis].into_iter().chain(&self.density)
+    }
+}

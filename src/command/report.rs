@@ -1,0 +1,129 @@
+//! The result, for people and for programs.
+
+use serde_json::json;
+use xc_integrate::Harmonics;
+
+use crate::options::Options;
+use crate::problem::Problem;
+use crate::run::Outcome;
+
+pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
+    let (settings, functional) = (options.settings(), &options.functional);
+    let object = json!({
+        "exc": outcome.exc,
+        "electrons": outcome.electrons,
+        "functional": functional.name(),
+        "exact_exchange": functional.exact_exchange(),
+        "atoms": problem.molecule.atoms().len(),
+        "basis": problem.basis_name,
+        "harmonics": harmonics(problem).to_lowercase(),
+        "functions": problem.basis.function_count(),
+        "restricted": problem.is_restricted(),
+        "grid": {
+            "size": settings.grid.size.to_string(),
+            "radial": settings.grid.radial.to_string(),
+            "pruning": settings.grid.pruning.to_string(),
+            "partition": settings.grid.partition.to_string(),
+        },
+        "points": outcome.points,
+        "tolerance": settings.tolerance_hartree,
+        "backend": outcome.backend.backend.to_string(),
+        "device": outcome.backend.device,
+        "backend_reason": outcome.backend.reason,
+        "seconds": {
+            "input": problem.seconds,
+            "setup": outcome.setup_seconds,
+            "first": outcome.build.first_seconds,
+            "evaluate": outcome.build.fastest_seconds,
+        },
+    });
+    format!("{object:#}")
+}
+
+pub fn text(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
+    let sections =
+        [inputs(options, problem, outcome), results(options, outcome), times(options, problem, outcome)];
+    let line = |(label, value): &(&str, String)| format!("{label:<12}{}", printable(value));
+    sections.map(|rows| rows.iter().map(line).collect::<Vec<_>>().join("\n")).join("\n\n")
+}
+
+type Rows = Vec<(&'static str, String)>;
+
+fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
+    let (grid, functional, backend) = (options.settings().grid, &options.functional, &outcome.backend);
+    let exchange = match functional.exact_exchange() {
+        0.0 => String::new(),
+        share => format!(", without its {share} of exact exchange"),
+    };
+    let source =
+        options.density.as_ref().map_or("superposed atoms".to_owned(), |path| path.display().to_string());
+    let spin = if problem.is_restricted() { "restricted" } else { "unrestricted" };
+    vec![
+        (
+            "molecule",
+            format!("{}, {}", options.molecule.display(), counted(problem.molecule.atoms().len(), "atom")),
+        ),
+        ("functional", format!("{} = {}{exchange}", functional.name(), functional.recipe())),
+        (
+            "basis",
+            format!(
+                "{}, {}, {}",
+                problem.basis_name,
+                counted(problem.basis.function_count(), "function"),
+                harmonics(problem)
+            ),
+        ),
+        (
+            "grid",
+            format!(
+                "{}, {}, pruning {}, partition {}, {} points",
+                grid.size, grid.radial, grid.pruning, grid.partition, outcome.points
+            ),
+        ),
+        ("density", format!("{source}, {spin}")),
+        ("backend", format!("{} ({}): {}", backend.backend, backend.device, backend.reason)),
+    ]
+}
+
+fn results(options: &Options, outcome: &Outcome) -> Rows {
+    let tolerance = options.settings().tolerance_hartree;
+    let mut rows = vec![
+        ("electrons", format!("{:.8}", outcome.electrons)),
+        ("Exc", format!("{:.10} hartree (tolerance {tolerance:e})", outcome.exc)),
+    ];
+    rows.extend(options.vxc.iter().map(|path| ("Vxc", format!("written to {}", path.display()))));
+    rows
+}
+
+fn times(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
+    let mut build = seconds(outcome.build.first_seconds);
+    if options.repeat.get() > 1 {
+        build +=
+            &format!(" at first, {} at best of {}", seconds(outcome.build.fastest_seconds), options.repeat);
+    }
+    vec![
+        ("input", seconds(problem.seconds)),
+        ("set-up", seconds(outcome.setup_seconds)),
+        ("Exc + Vxc", build),
+    ]
+}
+
+fn harmonics(problem: &Problem) -> &'static str {
+    match problem.harmonics {
+        Harmonics::Spherical => "spherical",
+        Harmonics::Cartesian => "Cartesian",
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn seconds(value: f64) -> String {
+    format!("{value:.3} s")
+}
+
+/// A file's name must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

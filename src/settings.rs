@@ -1,0 +1,94 @@
+//! What a caller can choose when making an integrator.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use xc_integrate_core::grid::GridSettings;
+
+use crate::Error;
+
+/// The tolerances that are taken, in hartree. Rounding in f64 is about the lower end.
+pub(crate) const TOLERANCES: RangeInclusive<f64> = 1e-14..=1e-3;
+
+/// The most threads that an integrator starts.
+pub(crate) const MAX_THREADS: usize = 4096;
+
+/// Where the work runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// A real GPU that has f64 and passes the self-test, if there is one; else the CPU.
+    #[default]
+    Auto,
+    /// The CPU, with the widest SIMD instructions that it has.
+    Cpu,
+    /// A GPU, or a software adapter if there is no other.
+    Gpu,
+    /// Plain scalar f64 with no screening, to check the others against. Hundreds of times slower.
+    Reference,
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The choices that go into an [`Integrator`](crate::Integrator). Start from `Settings::default()`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The quadrature.
+    pub grid: GridSettings,
+    /// The error allowed in Exc and in any element of Vxc, against exact arithmetic on the same grid.
+    /// From 1e-14 to 1e-3; 1e-9 by default.
+    pub tolerance_hartree: f64,
+    /// Where the work runs.
+    pub backend: Backend,
+    /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { grid: GridSettings::default(), tolerance_hartree: 1e-9, backend: Backend::Auto, threads: None }
+    }
+}
+
+impl Settings {
+    /// These settings with another grid.
+    #[must_use]
+    pub fn with_grid(self, grid: GridSettings) -> Self {
+        Self { grid, ..self }
+    }
+
+    /// These settings with another tolerance.
+    #[must_use]
+    pub fn with_tolerance(self, tolerance_hartree: f64) -> Self {
+        Self { tolerance_hartree, ..self }
+    }
+
+    /// These settings with another backend.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// These settings with a pool of this many threads. Zero means the caller's pool.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if !TOLERANCES.contains(&self.tolerance_hartree) {
+            return Err(Error::Tolerance { found: self.tolerance_hartree });
+        }
+        match self.threads {
+            Some(threads) if threads.get() > MAX_THREADS => {
+                Err(Error::TooManyThreads { found: threads.get() })
+            }
+            _ => Ok(()),
+        }
+    }
+}
