@@ -18,6 +18,7 @@
 mod atomic;
 mod centres;
 mod error;
+mod gradient;
 mod lebedev;
 mod partition;
 mod settings;
@@ -28,6 +29,7 @@ use std::collections::btree_map::Entry;
 use rayon::prelude::*;
 
 pub use self::error::{GridError, MAX_GRID_POINTS, MAX_RADIAL_SHELLS};
+pub use self::gradient::weight_gradient;
 pub use self::settings::{GridSettings, GridSize, Partition, Pruning, RadialRule};
 
 use self::atomic::AtomicGrid;

@@ -4,17 +4,6 @@ use std::collections::HashMap;
 
 use super::*;
 
-/// The step function as the papers write it.
-fn step(partition: Partition, mu: f64) -> f64 {
-    let odd_part = if partition == Partition::Becke {
-        (0..3).fold(mu, |p, _| 1.5 * p - 0.5 * p.powi(3))
-    } else {
-        let z = (mu / 0.64).clamp(-1.0, 1.0);
-        (35.0 * z - 35.0 * z.powi(3) + 21.0 * z.powi(5) - 5.0 * z.powi(7)) / 16.0
-    };
-    0.5 * (1.0 - odd_part)
-}
-
 /// An atom's share of a point, from every pair of atoms.
 fn plain_share(partition: Partition, atoms: &[Atom], parent: usize, point: [f64; 3]) -> f64 {
     let distances: Vec<f64> = atoms.iter().map(|atom| distance(atom.position_bohr, point)).collect();
@@ -47,20 +36,6 @@ fn assert_plain_shares(atoms: &[Atom], parents: &[usize], size: &str, pruning: P
             assert!(weights.is_empty(), "atom {parent} has points that are not in its own grid");
         }
     }
-}
-
-/// Atoms and ghosts at random in a box, at least half a bohr apart.
-fn cluster(random: &mut fastrand::Rng, count: usize, sides_bohr: [f64; 3]) -> Vec<Atom> {
-    let mut atoms: Vec<Atom> = Vec::new();
-    while atoms.len() < count {
-        let symbol = random.choice(["H", "C", "Na", "U"]).unwrap();
-        let place = sides_bohr.map(|side| side * random.f64());
-        let new = if random.u8(..8) == 0 { ghost(symbol, place) } else { atom(symbol, place) };
-        if atoms.iter().all(|old| old.distance_bohr(&new) > 0.5) {
-            atoms.push(new);
-        }
-    }
-    atoms
 }
 
 #[test]
@@ -112,10 +87,8 @@ fn points_and_weights_are_those_of_pyscf() {
 fn no_bit_depends_on_the_thread_count() {
     let atoms = cluster(&mut fastrand::Rng::with_seed(4), 20, [10.0; 3]);
     for partition in PARTITIONS {
-        let [one, two, seven] = [1, 2, 7].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| grid(&atoms, "coarse", Pruning::Robust, partition))
-        });
+        let [one, two, seven] =
+            on_one_two_and_seven_threads(|| grid(&atoms, "coarse", Pruning::Robust, partition));
         assert!(one == two && one == seven, "{partition}");
         assert!(one.is_sorted_by_key(|point| point.atom));
     }

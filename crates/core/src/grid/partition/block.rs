@@ -80,13 +80,18 @@ impl<S: Simd> Block<S> {
         [f64x8::splat(self.simd, value); VECTORS]
     }
 
+    /// The points of one SIMD vector.
+    #[inline(always)]
+    pub fn points_bohr(&self, vector: usize) -> Vectors<S> {
+        let [x, y, z] = &self.coordinates_bohr;
+        Vectors([x[vector], y[vector], z[vector]])
+    }
+
     #[inline(always)]
     pub fn distances_to(&self, place_bohr: Vector3<f64>) -> PerPoint<S> {
-        let [x, y, z] = &self.coordinates_bohr;
         let mut distances = self.splat(0.0);
-        for vector in 0..VECTORS {
-            distances[vector] =
-                Vectors([x[vector], y[vector], z[vector]]).minus(place_bohr).norm_squared().sqrt();
+        for (vector, distance) in distances.iter_mut().enumerate() {
+            *distance = self.points_bohr(vector).minus(place_bohr).norm_squared().sqrt();
         }
         distances
     }

@@ -13,6 +13,18 @@ use super::walls::Walls;
 /// How many steps are multiplied in between two looks at whether a cell still counts.
 const WALLS_PER_CHECK: usize = 32;
 
+/// Is shown each cell that counts on a block, the parent's first.
+pub(super) trait CellObserver<S: Simd> {
+    /// The last search of `walls` was for this cell.
+    fn observe<W: Step>(&mut self, block: &Block<S>, walls: &Walls<S>, centre: usize, cell: &PerPoint<S>);
+}
+
+/// The shares alone need no observer.
+impl<S: Simd> CellObserver<S> for () {
+    #[inline(always)]
+    fn observe<W: Step>(&mut self, _: &Block<S>, _: &Walls<S>, _: usize, _: &PerPoint<S>) {}
+}
+
 /// The cells around one parent atom. Centres go by their index among its neighbours.
 pub(super) struct Cells<'a, S: Simd, W: Step> {
     pub walls: Walls<'a, S>,
@@ -33,9 +45,10 @@ impl<'a, S: Simd, W: Step> Cells<'a, S, W> {
     /// A cell `c` changes that share by less than `c × parent / total²`. It is left out where this is so small
     /// that all the rivals together could not add up to half a rounding of 1.
     #[inline(always)]
-    pub fn parent_shares(&mut self, block: &Block<S>) -> PerPoint<S> {
+    pub fn parent_shares(&mut self, block: &Block<S>, observer: &mut impl CellObserver<S>) -> PerPoint<S> {
         self.walls.enter(block);
         let parent = self.cell(block, PARENT, &Selection::all(block.simd), &block.splat(0.0));
+        observer.observe::<W>(block, &self.walls, PARENT, &parent);
         self.rank_rivals();
         self.owners.clear();
         self.owners.push(PARENT);
@@ -55,6 +68,7 @@ impl<'a, S: Simd, W: Step> Cells<'a, S, W> {
             }
             let Some(points) = self.points_left_by_owners(block, rival, &floor) else { continue };
             let cell = self.cell(block, rival, &points, &floor);
+            observer.observe::<W>(block, &self.walls, rival, &cell);
             self.owners.push(rival);
             for vector in 0..VECTORS {
                 total[vector] += cell[vector];

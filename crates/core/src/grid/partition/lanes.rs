@@ -23,6 +23,25 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
+    pub fn splat(simd: S, vector: Vector3<f64>) -> Self {
+        Self([f64x8::splat(simd, vector[0]), f64x8::splat(simd, vector[1]), f64x8::splat(simd, vector[2])])
+    }
+
+    #[inline(always)]
+    pub fn add_scaled(&mut self, other: Self, scale: f64x8<S>) {
+        for (sum, term) in self.0.iter_mut().zip(other.0) {
+            *sum = term.mul_add(scale, *sum);
+        }
+    }
+
+    /// The sum of the eight.
+    #[inline(always)]
+    pub fn sum(self) -> Vector3<f64> {
+        let [x, y, z] = self.0;
+        Vector3::new(x.reduce_sum(), y.reduce_sum(), z.reduce_sum())
+    }
+
+    #[inline(always)]
     pub fn dot(self, other: Vector3<f64>) -> f64x8<S> {
         let [x, y, z] = self.0;
         x.mul_add(other[0], y.mul_add(other[1], z * other[2]))

@@ -1,9 +1,11 @@
 //! Each atom's share of its own points: its cell function over the sum of all cell functions.
 //!
 //! [`rays`] settles the points that an atom has to itself or has lost. The rest go in blocks to [`cells`].
+//! [`derivatives`] follows the same cells to find how the shares change as atoms move.
 
 mod block;
 mod cells;
+mod derivatives;
 mod lanes;
 mod neighbours;
 mod rays;
@@ -11,6 +13,8 @@ mod step;
 mod walls;
 
 use fearless_simd::{Level, Simd, dispatch};
+
+pub(super) use self::derivatives::{SharedPoint, share_gradient};
 
 use self::block::{BLOCK_POINTS, Block};
 use self::cells::Cells;
@@ -74,7 +78,7 @@ fn weigh<S: Simd, W: Step>(simd: S, neighbours: Neighbours, grid: &AtomicGrid) -
                 }
             }
             for (points, offsets_bohr) in shared.chunks(BLOCK_POINTS).zip(offsets_bohr.chunks(BLOCK_POINTS)) {
-                let fractions = cells.parent_shares(&Block::new(simd, offsets_bohr));
+                let fractions = cells.parent_shares(&Block::new(simd, offsets_bohr), &mut ());
                 for (index, &point) in points.iter().enumerate() {
                     let fraction = fractions[index / LANES][index % LANES];
                     if fraction >= LEAST_SHARE {

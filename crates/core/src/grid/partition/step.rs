@@ -19,6 +19,9 @@ pub(super) trait Step {
 
     fn value<S: Simd>(t: f64x8<S>) -> f64x8<S>;
 
+    /// `s′/s`, for `0 < t ≤ 1`.
+    fn log_derivative<S: Simd>(t: f64x8<S>) -> f64x8<S>;
+
     /// `dt/d(r_B − r_A)` for two centres, from `R_AB²`.
     #[inline(always)]
     fn slope<S: Simd>(separation_squared: f64x8<S>) -> f64x8<S> {
@@ -28,12 +31,32 @@ pub(super) trait Step {
     /// A's step towards B, at points that are `lead_bohr = r_B − r_A` nearer to A.
     #[inline(always)]
     fn across<S: Simd>(lead_bohr: f64x8<S>, slope: f64) -> f64x8<S> {
-        Self::value(lead_bohr.mul_add(slope, 0.5).max(0.0).min(1.0))
+        Self::value(progress(lead_bohr, slope, 0.0))
     }
+
+    /// `d ln(across)/d lead`, in bohr⁻¹. Where the step is 0 this means nothing, but is finite.
+    #[inline(always)]
+    fn log_derivative_across<S: Simd>(lead_bohr: f64x8<S>, slope: f64) -> f64x8<S> {
+        Self::log_derivative(progress(lead_bohr, slope, 1e-30)) * slope
+    }
+}
+
+/// `t`, held between `least` and 1.
+#[inline(always)]
+fn progress<S: Simd>(lead_bohr: f64x8<S>, slope: f64, least: f64) -> f64x8<S> {
+    lead_bohr.mul_add(slope, 0.5).max(least).min(1.0)
 }
 
 /// Stratmann, Scuseria and Frisch, Chem. Phys. Lett. 257, 213 (1996), with a = 0.64.
 pub(super) struct Ssf;
+
+impl Ssf {
+    /// `s/t⁴`.
+    #[inline(always)]
+    fn cubic<S: Simd>(t: f64x8<S>) -> f64x8<S> {
+        t.mul_add(-20.0, 70.0).mul_add(t, -84.0).mul_add(t, 35.0)
+    }
+}
 
 impl Step for Ssf {
     const HALF_WIDTH: f64 = 0.64;
@@ -43,7 +66,14 @@ impl Step for Ssf {
     #[inline(always)]
     fn value<S: Simd>(t: f64x8<S>) -> f64x8<S> {
         let square = t * t;
-        square * square * t.mul_add(-20.0, 70.0).mul_add(t, -84.0).mul_add(t, 35.0)
+        square * square * Self::cubic(t)
+    }
+
+    /// `s′ = 140 t³ (1 − t)³`.
+    #[inline(always)]
+    fn log_derivative<S: Simd>(t: f64x8<S>) -> f64x8<S> {
+        let rest = t - 1.0;
+        rest * rest * (rest * -140.0) / (t * Self::cubic(t))
     }
 }
 
@@ -62,5 +92,18 @@ impl Step for Becke {
             t = t * t * t.mul_add(-2.0, 3.0);
         }
         t
+    }
+
+    /// Each iteration multiplies `d ln s/d ln t` by `t p′/p = 6 (1 − t)/(3 − 2t)`.
+    #[inline(always)]
+    fn log_derivative<S: Simd>(mut t: f64x8<S>) -> f64x8<S> {
+        let (mut numerator, mut denominator) = (f64x8::splat(t.simd, 216.0), t);
+        for _ in 0..3 {
+            let factor = t.mul_add(-2.0, 3.0);
+            numerator = numerator.mul_add(-t, numerator);
+            denominator *= factor;
+            t = t * t * factor;
+        }
+        numerator / denominator
     }
 }

@@ -43,6 +43,12 @@ impl<'a, S: Simd> Walls<'a, S> {
         (&self.centres[..self.count], &self.slopes[..self.count])
     }
 
+    /// The centres whose distances to the block are known, as a mask of lanes for each octet.
+    #[inline(always)]
+    pub fn measured(&self) -> &[u64] {
+        &self.measured
+    }
+
     /// Finds every wall of a centre's cell that may touch the selected points.
     ///
     /// For a point at `y` from the centre and another centre at `D` from it, `μ > −a` is
