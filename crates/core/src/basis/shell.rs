@@ -72,7 +72,7 @@ impl Shell {
         let mut primitives: Vec<_> = contraction
             .iter()
             .filter(|(_, coefficient)| *coefficient != 0.0)
-            .map(|&(a, c)| (a, c / largest / radial_overlap(angular_momentum, 2.0 * a).sqrt()))
+            .map(|&(a, c)| (a, c / largest / Self::primitive_norm(angular_momentum, a)))
             .collect();
         let norm_squared: f64 = primitives
             .iter()
@@ -88,6 +88,12 @@ impl Shell {
             *coefficient /= norm_squared.sqrt();
         }
         Ok(Self { angular_momentum, harmonics, primitives })
+    }
+
+    /// The norm of the radial part `r^l exp(−α r²)`. Times this, the coefficient of a bare primitive becomes
+    /// that of a normalised one, as [`Shell::new`] takes it.
+    pub fn primitive_norm(angular_momentum: usize, exponent: f64) -> f64 {
+        radial_overlap(angular_momentum, 2.0 * exponent).sqrt()
     }
 
     /// The same radial part with another angular form.

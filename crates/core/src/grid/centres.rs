@@ -10,14 +10,14 @@ const LEAST_GHOST_DISTANCE_BOHR: f64 = 0.15;
 
 /// An atom with a grid and a cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Centre {
+pub(crate) struct Centre {
     /// The index in the molecule.
     pub atom: usize,
     pub position_bohr: Vector3<f64>,
 }
 
 /// Centres that all lie apart, so that the distance between any two can be divided by.
-pub(super) struct Centres {
+pub(crate) struct Centres {
     /// In the molecule's order.
     pub list: Vec<Centre>,
     /// An implicit k-d tree: the middle element of each range splits it, along x, y and z in turn.
@@ -43,7 +43,7 @@ impl Centres {
         Self::new(all.list.into_iter().filter(|centre| !is_covered[centre.atom]).collect())
     }
 
-    fn new(list: Vec<Centre>) -> Self {
+    pub fn new(list: Vec<Centre>) -> Self {
         let mut tree = list.clone();
         arrange(&mut tree, 0);
         Self { list, tree }

@@ -16,7 +16,7 @@
 //! ```
 
 mod atomic;
-mod centres;
+pub(crate) mod centres;
 mod error;
 mod gradient;
 mod lebedev;

@@ -98,6 +98,8 @@ impl BasisSet {
     }
 
     /// Puts shells on every atom, ghosts too. With no `harmonics`, the set decides, and else they are spherical.
+    ///
+    /// Each atom's shells are listed by rising angular momentum, as PySCF lists them.
     pub fn for_molecule(
         &self,
         molecule: &Molecule,
@@ -107,7 +109,10 @@ impl BasisSet {
         let shells_of = |element: Element| -> Result<Vec<Shell>, FileError> {
             let missing = || FileError::from(Fault::MissingElement(element)).in_file(&self.name);
             let shells = self.contents.shells.get(&element).ok_or_else(missing)?;
-            Ok(shells.iter().map(|shell| shell.clone().with_harmonics(harmonics)).collect())
+            let mut shells: Vec<_> =
+                shells.iter().map(|shell| shell.clone().with_harmonics(harmonics)).collect();
+            shells.sort_by_key(Shell::angular_momentum);
+            Ok(shells)
         };
         molecule.atoms().iter().map(|atom| shells_of(atom.element)).collect::<Result<_, _>>().map(Basis::new)
     }
