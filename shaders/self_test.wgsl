@@ -10,5 +10,6 @@ fn main(@builtin(local_invocation_index) sample: u32) {
     // Some drivers silently end a loop early. This one has no closed form for a compiler to find.
     var state = sample;
     for (var step = 0u; step < STEPS; step++) { state = (state ^ (state >> 7u)) * MULTIPLIER + 1u; }
-    atomicAdd(&total, i64(state) << 16u);
+    // naga widens u32 straight to i64 with its sign, hence u64.
+    atomicAdd(&total, i64(u64(state) << 16u));
 }

@@ -75,8 +75,11 @@ impl<'a> Sweep<'a> {
                 let report = &reports[*batch * words..];
                 let observed =
                     Observed { electrons: report[REPORT_ELECTRONS], potential: report[REPORT_POTENTIAL] };
-                *guess = screening.next_guess(*batch, guess, observed);
-                report[REPORT_HOLDS] == 0.0
+                let has_failed = report[REPORT_HOLDS] == 0.0;
+                if has_failed {
+                    *guess = screening.next_guess(*batch, guess, observed);
+                }
+                has_failed
             });
         }
         for (report, electrons) in reports.chunks_exact(words).zip(&mut self.output.batch_electrons) {
