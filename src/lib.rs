@@ -35,7 +35,9 @@ mod settings;
 pub use ndarray;
 pub use xc_integrate_core::basis::{Basis, Convention, Harmonics, Shell, ShellError};
 pub use xc_integrate_core::element::Element;
-pub use xc_integrate_core::grid::{GridError, GridSettings, GridSize, Partition, Pruning, RadialRule};
+pub use xc_integrate_core::grid::{
+    GridError, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
+};
 pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
 pub use xc_integrate_core::pass::PassError;
 pub use xc_integrate_formats::{

@@ -1,5 +1,6 @@
 //! The `xc-integrate` command.
 
+mod grid_options;
 mod options;
 mod problem;
 mod report;

@@ -4,10 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use xc_integrate::{
-    Backend, Functional, GridSettings, GridSize, Harmonics, LengthUnit, Partition, Pruning, RadialRule,
-    Settings,
-};
+use xc_integrate::{Backend, Functional, Harmonics, LengthUnit, Settings};
+
+use crate::grid_options::GridOptions;
 
 /// Integrates the exchange-correlation energy and potential matrix of a molecule's density.
 #[derive(Parser)]
@@ -41,18 +40,8 @@ pub struct Options {
     #[arg(long, help_heading = "Output")]
     pub json: bool,
 
-    /// coarse, medium, fine (75x302), ultrafine (99x590), superfine, or shells by points as in 150x974
-    #[arg(long, value_name = "NAME|RxA", default_value_t, help_heading = "Grid")]
-    grid: GridSize,
-    /// The radial rule
-    #[arg(long, value_name = "RULE", default_value_t, help_heading = "Grid")]
-    radial: RadialRule,
-    /// none, robust or treutler
-    #[arg(long, value_name = "SCHEME", default_value_t, help_heading = "Grid")]
-    pruning: Pruning,
-    /// ssf or becke
-    #[arg(long, value_name = "SCHEME", default_value_t, help_heading = "Grid")]
-    partition: Partition,
+    #[command(flatten)]
+    pub grid: GridOptions,
 
     /// The error allowed in Exc and in any element of Vxc, against exact arithmetic on the same grid
     #[arg(
@@ -105,12 +94,6 @@ impl Options {
     }
 
     pub fn settings(&self) -> Settings {
-        let grid = GridSettings {
-            size: self.grid,
-            radial: self.radial,
-            pruning: self.pruning,
-            partition: self.partition,
-        };
         let backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Cpu => Backend::Cpu,
@@ -119,7 +102,7 @@ impl Options {
         };
         let threads = self.threads.map_or(0, NonZeroUsize::get);
         Settings::default()
-            .with_grid(grid)
+            .with_grid(self.grid.settings())
             .with_tolerance(self.tolerance)
             .with_backend(backend)
             .with_threads(threads)

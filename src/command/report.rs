@@ -19,12 +19,7 @@ pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
         "harmonics": harmonics(problem).to_lowercase(),
         "functions": problem.basis.function_count(),
         "restricted": problem.is_restricted(),
-        "grid": {
-            "size": settings.grid.size.to_string(),
-            "radial": settings.grid.radial.to_string(),
-            "pruning": settings.grid.pruning.to_string(),
-            "partition": settings.grid.partition.to_string(),
-        },
+        "grid": options.grid.json(),
         "points": outcome.points,
         "tolerance": settings.tolerance_hartree,
         "backend": outcome.backend.backend.to_string(),
@@ -50,7 +45,7 @@ pub fn text(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
 type Rows = Vec<(&'static str, String)>;
 
 fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
-    let (grid, functional, backend) = (options.settings().grid, &options.functional, &outcome.backend);
+    let (functional, backend) = (&options.functional, &outcome.backend);
     let exchange = match functional.exact_exchange() {
         0.0 => String::new(),
         share => format!(", without its {share} of exact exchange"),
@@ -73,13 +68,7 @@ fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
                 harmonics(problem)
             ),
         ),
-        (
-            "grid",
-            format!(
-                "{}, {}, pruning {}, partition {}, {} points",
-                grid.size, grid.radial, grid.pruning, grid.partition, outcome.points
-            ),
-        ),
+        ("grid", format!("{}, {} points", options.grid, outcome.points)),
         ("density", format!("{source}, {spin}")),
         ("backend", format!("{} ({}): {}", backend.backend, backend.device, backend.reason)),
     ]

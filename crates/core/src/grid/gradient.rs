@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::centres::{Centre, Centres};
 use super::partition::{SharedPoint, share_gradient};
-use super::{GridPoint, Partition};
+use super::{GridError, GridPoint, Partition};
 use crate::molecule::Molecule;
 
 /// For each atom A, `Σ_p integrand_p ∂weight_p/∂R_A`, as each point moves rigidly with its parent atom.
@@ -20,10 +20,10 @@ use crate::molecule::Molecule;
 /// If `integrand` has not one value for each point, or a point's atom is not in the molecule.
 pub fn weight_gradient(
     molecule: &Molecule,
-    partition: Partition,
+    partition: &Partition,
     points: &[GridPoint],
     integrand: &[f64],
-) -> Vec<[f64; 3]> {
+) -> Result<Vec<[f64; 3]>, GridError> {
     assert_eq!(points.len(), integrand.len(), "the integrand needs one value for each point");
     let centres = Centres::of(molecule);
     let indices = shared_by_parent(molecule.atoms().len(), points, integrand);
@@ -37,7 +37,7 @@ pub fn weight_gradient(
             }
         };
         let own: Vec<_> = indices[parent.atom].iter().map(shared_point).collect();
-        share_gradient(partition, &centres, parent, &own)
+        share_gradient(partition.scheme, &centres, parent, &own)
     };
     let parts: Vec<_> = centres.list.par_iter().with_max_len(1).map(of_parent).collect();
 
@@ -49,7 +49,7 @@ pub fn weight_gradient(
             gradient[parent.atom] -= term;
         }
     }
-    gradient.into_iter().map(Into::into).collect()
+    Ok(gradient.into_iter().map(Into::into).collect())
 }
 
 /// For each atom, the indices of its points that can contribute. A share of 1 is at its maximum, so it has no slope.

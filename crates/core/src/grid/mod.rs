@@ -30,7 +30,9 @@ use rayon::prelude::*;
 
 pub use self::error::{GridError, MAX_GRID_POINTS, MAX_RADIAL_SHELLS};
 pub use self::gradient::weight_gradient;
-pub use self::settings::{GridSettings, GridSize, Partition, Pruning, RadialRule};
+pub use self::settings::{
+    GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
+};
 
 use self::atomic::AtomicGrid;
 use self::centres::{Centre, Centres};
@@ -71,7 +73,7 @@ impl Grid {
             WeighedAtom {
                 centre,
                 grid,
-                shares: partition::shares(settings.partition, &centres, centre, grid),
+                shares: partition::shares(settings.partition.scheme, &centres, centre, grid),
             }
         };
         let atoms: Vec<_> = centres.list.par_iter().with_max_len(1).map(weigh).collect();

@@ -8,7 +8,7 @@ use super::{GridError, MAX_RADIAL_SHELLS};
 use crate::element::Element;
 
 /// Everything that decides a molecule's grid. The default is ultrafine, Mura-Knowles, robust and SSF.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct GridSettings {
     /// How many radial shells an atom has, and how many points an unpruned shell has.
     pub size: GridSize,
@@ -67,10 +67,28 @@ pub enum Pruning {
     Treutler,
 }
 
-/// A division of space into fuzzy atomic cells. Neither adjusts for the sizes of atoms.
+/// A division of space into fuzzy atomic cells: all that weight derivatives need to know of a grid.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Partition {
+    /// The form of the wall between two cells.
+    pub scheme: PartitionScheme,
+    /// How the wall moves towards the smaller atom.
+    pub adjustment: SizeAdjustment,
+}
+
+/// A shift of each wall towards the smaller of its two atoms.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum SizeAdjustment {
+    /// Walls lie midway.
+    #[default]
+    None,
+}
+
+/// The form of the wall between two cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Partition {
+pub enum PartitionScheme {
     /// Stratmann, Scuseria and Frisch, Chem. Phys. Lett. 257, 213 (1996). Its cells end, so it is the faster.
     #[default]
     Ssf,
@@ -120,7 +138,7 @@ impl Named for Pruning {
         &[("none", Self::None), ("robust", Self::Robust), ("treutler", Self::Treutler)];
 }
 
-impl Named for Partition {
+impl Named for PartitionScheme {
     const SETTING: &str = "partition";
     const NAMES: &[(&str, Self)] = &[("ssf", Self::Ssf), ("becke", Self::Becke)];
 }
@@ -142,7 +160,7 @@ macro_rules! read_and_show_by_name {
         }
     )*};
 }
-read_and_show_by_name!(RadialRule, Pruning, Partition);
+read_and_show_by_name!(RadialRule, Pruning, PartitionScheme);
 
 impl GridSize {
     /// The number of radial shells for an element, and of points in an unpruned shell.

@@ -11,12 +11,18 @@ fn integrand(atoms: &[Atom], point: &GridPoint) -> f64 {
     (offset.dot(&Vector3::new(0.3, -0.5, 0.4)) + f64::from(point.atom)).cos() * (-offset.norm()).exp()
 }
 
-fn gradient(atoms: &[Atom], partition: Partition, points: &[GridPoint]) -> Vec<[f64; 3]> {
+fn gradient(atoms: &[Atom], partition: PartitionScheme, points: &[GridPoint]) -> Vec<[f64; 3]> {
     let values: Vec<f64> = points.iter().map(|point| integrand(atoms, point)).collect();
-    weight_gradient(&Molecule::new(atoms.to_vec()).unwrap(), partition, points, &values)
+    weight_gradient(
+        &Molecule::new(atoms.to_vec()).unwrap(),
+        &Partition { scheme: partition, ..Partition::default() },
+        points,
+        &values,
+    )
+    .unwrap()
 }
 
-fn assert_close(partition: Partition, found: &[[f64; 3]], expected: &[[f64; 3]], tolerance: f64) {
+fn assert_close(partition: PartitionScheme, found: &[[f64; 3]], expected: &[[f64; 3]], tolerance: f64) {
     assert_eq!(found.len(), expected.len());
     for (atom, (&found, &expected)) in found.iter().zip(expected).enumerate() {
         let error = distance(found, expected);
@@ -71,14 +77,14 @@ fn ghosts_agree_with_finite_differences() {
 #[test]
 fn a_nucleus_on_another_atoms_point_agrees_with_finite_differences() {
     let first = atom("C", [0.0; 3]);
-    let points = grid(&[first], "12x6", Pruning::None, Partition::Becke);
+    let points = grid(&[first], "12x6", Pruning::None, PartitionScheme::Becke);
     let place = points.iter().map(|point| point.position_bohr).find(|place| place[2] > 1.0).unwrap();
     assert_finite_differences(&[first, atom("H", place), atom("H", [1.0, 1.0, 0.0])], "12x6");
 }
 
 /// `ds/dμ` as the papers write it.
-fn step_slope(partition: Partition, mu: f64) -> f64 {
-    if partition == Partition::Becke {
+fn step_slope(partition: PartitionScheme, mu: f64) -> f64 {
+    if partition == PartitionScheme::Becke {
         (0..3).fold((mu, -0.5), |(p, slope), _| (1.5 * p - 0.5 * p.powi(3), 1.5 * (1.0 - p * p) * slope)).1
     } else {
         -35.0 / (32.0 * 0.64) * (1.0 - (mu / 0.64).powi(2)).max(0.0).powi(3)
@@ -86,7 +92,7 @@ fn step_slope(partition: Partition, mu: f64) -> f64 {
 }
 
 /// The product and quotient rules over every pair of atoms, with the motion of the point written out.
-fn plain_gradient(atoms: &[Atom], partition: Partition, points: &[GridPoint]) -> Vec<[f64; 3]> {
+fn plain_gradient(atoms: &[Atom], partition: PartitionScheme, points: &[GridPoint]) -> Vec<[f64; 3]> {
     let mut gradient = vec![Vector3::zeros(); atoms.len()];
     for point in points {
         let parent = point.atom as usize;

@@ -18,7 +18,8 @@ fn assert_near_one(what: String, value: f64, tolerance: f64) {
 #[test]
 fn a_lone_atom_integrates_core_and_valence_densities() {
     for (symbol, zeta) in [("H", 1.0), ("U", 92.0), ("Cs", 0.6)] {
-        let points = grid(&[atom(symbol, [1.0, -2.0, 3.0])], "superfine", Pruning::Treutler, Partition::Ssf);
+        let points =
+            grid(&[atom(symbol, [1.0, -2.0, 3.0])], "superfine", Pruning::Treutler, PartitionScheme::Ssf);
         assert!(points.iter().all(|point| point.weight == point.unpartitioned_weight));
         assert_near_one(symbol.to_owned(), slater_norm(&points, [1.0, -2.0, 3.0], zeta), 1e-11);
     }

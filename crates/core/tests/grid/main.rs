@@ -6,10 +6,10 @@ mod settings;
 mod weights;
 
 use xc_integrate_core::element::Element;
-use xc_integrate_core::grid::{Grid, GridPoint, GridSettings, Partition, Pruning};
+use xc_integrate_core::grid::{Grid, GridPoint, GridSettings, Partition, PartitionScheme, Pruning};
 use xc_integrate_core::molecule::{Atom, Molecule};
 
-const PARTITIONS: [Partition; 2] = [Partition::Ssf, Partition::Becke];
+const PARTITIONS: [PartitionScheme; 2] = [PartitionScheme::Ssf, PartitionScheme::Becke];
 
 fn atom(symbol: &str, position_bohr: [f64; 3]) -> Atom {
     Atom::new(Element::from_symbol(symbol).unwrap(), position_bohr)
@@ -37,15 +37,16 @@ fn cluster(random: &mut fastrand::Rng, count: usize, sides_bohr: [f64; 3]) -> Ve
     atoms
 }
 
-fn grid(atoms: &[Atom], size: &str, pruning: Pruning, partition: Partition) -> Vec<GridPoint> {
+fn grid(atoms: &[Atom], size: &str, pruning: Pruning, partition: PartitionScheme) -> Vec<GridPoint> {
+    let partition = Partition { scheme: partition, ..Partition::default() };
     let settings =
         GridSettings { size: size.parse().unwrap(), pruning, partition, ..GridSettings::default() };
     Grid::new(&Molecule::new(atoms.to_vec()).unwrap(), &settings).unwrap().into_points()
 }
 
 /// The step function as the papers write it.
-fn step(partition: Partition, mu: f64) -> f64 {
-    let odd_part = if partition == Partition::Becke {
+fn step(partition: PartitionScheme, mu: f64) -> f64 {
+    let odd_part = if partition == PartitionScheme::Becke {
         (0..3).fold(mu, |p, _| 1.5 * p - 0.5 * p.powi(3))
     } else {
         let z = (mu / 0.64).clamp(-1.0, 1.0);

@@ -23,9 +23,12 @@ fn names_are_read_in_any_case_and_shown_in_lower_case() {
     ]);
     assert_round_trips::<RadialRule>(&["mura-knowles"]);
     assert_round_trips::<Pruning>(&["none", "robust", "treutler"]);
-    assert_round_trips::<Partition>(&["ssf", "becke"]);
+    assert_round_trips::<PartitionScheme>(&["ssf", "becke"]);
     let GridSettings { size, radial, pruning, partition } = GridSettings::default();
-    assert_eq!(format!("{size} {radial} {pruning} {partition}"), "ultrafine mura-knowles robust ssf");
+    assert_eq!(
+        format!("{size} {radial} {pruning} {}", partition.scheme),
+        "ultrafine mura-knowles robust ssf"
+    );
 }
 
 #[test]
@@ -71,13 +74,13 @@ fn pruning_gives_each_region_its_rule() {
         ("He", "superfine", Pruning::None, 175 * 974),
         ("Li", "superfine", Pruning::None, 250 * 974),
     ] {
-        let points = grid(&[atom(symbol, [0.0; 3])], size, pruning, Partition::Ssf);
+        let points = grid(&[atom(symbol, [0.0; 3])], size, pruning, PartitionScheme::Ssf);
         assert_eq!(points.len(), expected, "{symbol}, {size}, {pruning}");
     }
 }
 
 #[test]
 fn negative_weights_are_kept() {
-    let points = grid(&water(), "20x74", Pruning::None, Partition::Ssf);
+    let points = grid(&water(), "20x74", Pruning::None, PartitionScheme::Ssf);
     assert!(points.iter().any(|point| point.weight < 0.0 && point.weight > point.unpartitioned_weight));
 }

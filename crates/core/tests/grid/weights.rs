@@ -1,11 +1,11 @@
-//! Partition weights against the plain formulas and against PySCF.
+//! PartitionScheme weights against the plain formulas and against PySCF.
 
 use std::collections::HashMap;
 
 use super::*;
 
 /// An atom's share of a point, from every pair of atoms.
-fn plain_share(partition: Partition, atoms: &[Atom], parent: usize, point: [f64; 3]) -> f64 {
+fn plain_share(partition: PartitionScheme, atoms: &[Atom], parent: usize, point: [f64; 3]) -> f64 {
     let distances: Vec<f64> = atoms.iter().map(|atom| distance(atom.position_bohr, point)).collect();
     let cell = |a: usize| -> f64 {
         let mu = |b: usize| (distances[a] - distances[b]) / atoms[a].distance_bohr(&atoms[b]);
@@ -71,7 +71,7 @@ fn points_and_weights_are_those_of_pyscf() {
     let (atoms, expected) = rows.split_at(rows.iter().position(Vec::is_empty).unwrap());
     let place = |words: &[&str]| [0, 1, 2].map(|axis| words[axis].parse().unwrap());
     let atoms: Vec<Atom> = atoms.iter().map(|words| atom(words[0], place(&words[1..]))).collect();
-    for (partition, column) in [(Partition::Ssf, 3), (Partition::Becke, 4)] {
+    for (partition, column) in [(PartitionScheme::Ssf, 3), (PartitionScheme::Becke, 4)] {
         let mut points = grid(&atoms, "8x14", Pruning::None, partition);
         for row in &expected[1..] {
             let found = points.iter().position(|point| distance(point.position_bohr, place(row)) < 1e-7);
@@ -96,7 +96,7 @@ fn no_bit_depends_on_the_thread_count() {
 
 #[test]
 fn a_ghost_has_the_points_of_its_element() {
-    let with = |last| grid(&[water(), vec![last]].concat(), "coarse", Pruning::Robust, Partition::Ssf);
+    let with = |last| grid(&[water(), vec![last]].concat(), "coarse", Pruning::Robust, PartitionScheme::Ssf);
     assert!(with(ghost("K", [0.0, 3.0, 0.0])) == with(atom("K", [0.0, 3.0, 0.0])));
 }
 

@@ -14,7 +14,7 @@ use super::lanes::{LANES, SetLanes, Vectors};
 use super::neighbours::{Neighbours, PARENT};
 use super::step::{Becke, Ssf, Step};
 use super::walls::Walls;
-use crate::grid::Partition;
+use crate::grid::PartitionScheme;
 use crate::grid::centres::{Centre, Centres};
 
 /// Stands in for a divisor of 0, whose dividend is then 0 too.
@@ -34,15 +34,17 @@ pub(in crate::grid) struct SharedPoint {
 /// The gradient of the sum of the terms, as the points stay with their parent, by index in the molecule.
 /// The parent is left out, and so is any atom whose gradient is 0. Points that lie close together should be adjacent.
 pub(in crate::grid) fn share_gradient(
-    partition: Partition,
+    partition: PartitionScheme,
     centres: &Centres,
     parent: &Centre,
     points: &[SharedPoint],
 ) -> Vec<(usize, Vector3<f64>)> {
     let neighbours = Neighbours::new(centres, parent);
     match partition {
-        Partition::Ssf => dispatch!(Level::new(), simd => differentiate::<_, Ssf>(simd, neighbours, points)),
-        Partition::Becke => {
+        PartitionScheme::Ssf => {
+            dispatch!(Level::new(), simd => differentiate::<_, Ssf>(simd, neighbours, points))
+        }
+        PartitionScheme::Becke => {
             dispatch!(Level::new(), simd => differentiate::<_, Becke>(simd, neighbours, points))
         }
     }

@@ -22,7 +22,7 @@ use self::lanes::LANES;
 use self::neighbours::Neighbours;
 use self::rays::SharedStretch;
 use self::step::{Becke, Ssf, Step};
-use super::Partition;
+use super::PartitionScheme;
 use super::atomic::AtomicGrid;
 use super::centres::{Centre, Centres};
 use super::lebedev::PATCH_NODES;
@@ -42,15 +42,15 @@ pub(super) struct Share {
 
 /// The points of one atom in which it has a share.
 pub(super) fn shares(
-    partition: Partition,
+    partition: PartitionScheme,
     centres: &Centres,
     parent: &Centre,
     grid: &AtomicGrid,
 ) -> Vec<Share> {
     let neighbours = Neighbours::new(centres, parent);
     match partition {
-        Partition::Ssf => dispatch!(Level::new(), simd => weigh::<_, Ssf>(simd, neighbours, grid)),
-        Partition::Becke => dispatch!(Level::new(), simd => weigh::<_, Becke>(simd, neighbours, grid)),
+        PartitionScheme::Ssf => dispatch!(Level::new(), simd => weigh::<_, Ssf>(simd, neighbours, grid)),
+        PartitionScheme::Becke => dispatch!(Level::new(), simd => weigh::<_, Becke>(simd, neighbours, grid)),
     }
 }
 
