@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use xc_integrate_core::basis::angular::SECOND_DERIVATIVE;
+use xc_integrate_core::basis::angular::{DERIVATIVE_COUNT, LAPLACIAN, SECOND_DERIVATIVE};
 use xc_integrate_core::basis::{Basis, MAX_ANGULAR_MOMENTUM};
 use xc_integrate_core::grid::GridPoint;
 use xc_integrate_core::molecule::Molecule;
 
 use crate::lanes::{Block, CHUNK_POINTS, Real, Row, Rows, Vector, Wide};
-use crate::tables::{Angular, Primitive, Tables, Term, monomials_below};
+use crate::tables::{Angular, Primitive, ShellTable, Tables, Term, monomials_below};
 
 const MONOMIALS: usize = monomials_below(MAX_ANGULAR_MOMENTUM + 1);
 const NO_ROW: u32 = u32::MAX;
@@ -195,13 +195,26 @@ impl<T: Real> Collocator<T> {
                 live = index + 1;
             }
             for shell in &self.shells[atom.shells.clone()] {
-                let contraction = &kind.shells[shell.shell].contraction;
+                let ShellTable { contraction, angular_momentum, .. } = &kind.shells[shell.shell];
                 for at in Wide::<S, T>::starts() {
                     let radial =
                         radial::<S, T, COUNT>(simd, contraction, &kind.primitives, &exponentials[..live], at);
                     for &(angular, row) in &self.functions[shell.functions.clone()] {
                         let angular = &tables.angular[angular as usize];
                         write_function(simd, radial, angular, monomials, &mut slabs, row as usize, at);
+                        if COUNT > LAPLACIAN {
+                            let squared = Wide::load(simd, distance_squared, at);
+                            let curvatures = curvatures(simd, radial, squared, *angular_momentum);
+                            write_laplacian(
+                                simd,
+                                curvatures,
+                                angular,
+                                monomials,
+                                &mut slabs,
+                                row as usize,
+                                at,
+                            );
+                        }
                     }
                 }
             }
@@ -244,12 +257,13 @@ fn radial<S: Simd, T: Real, const COUNT: usize>(
     primitives: &[Primitive],
     exponentials: &[Row<T>],
     at: usize,
-) -> [Wide<S, T>; 3] {
-    let mut radial = [Wide::zero(simd); 3];
+) -> [Wide<S, T>; 4] {
+    let mut radial = [Wide::zero(simd); 4];
+    let orders = if COUNT == DERIVATIVE_COUNT { 4 } else { COUNT.isqrt() };
     for &(mut coefficient, index) in contraction {
         let Some(exponential) = exponentials.get(index) else { break };
         let exponential = Wide::load(simd, exponential, at);
-        for sum in &mut radial[..COUNT.isqrt()] {
+        for sum in &mut radial[..orders] {
             *sum = exponential.mul_add(Wide::splat(simd, T::from_f64(coefficient)), *sum);
             coefficient *= -2.0 * primitives[index].exponent;
         }
@@ -276,7 +290,7 @@ fn polynomial<S: Simd, T: Real>(
 #[inline(always)]
 fn write_function<S: Simd, T: Real, const COUNT: usize>(
     simd: S,
-    radial: [Wide<S, T>; 3],
+    radial: [Wide<S, T>; 4],
     angular: &Angular,
     monomials: &[Row<T>; MONOMIALS],
     slabs: &mut [&mut [Row<T>]; COUNT],
@@ -308,6 +322,44 @@ fn write_function<S: Simd, T: Real, const COUNT: usize>(
             second = Wide::load(simd, &monomials[1 + i], at).mul_add(halves[j], second);
             second = Wide::load(simd, &monomials[1 + j], at).mul_add(halves[i], second);
             (if i == j { second + slope } else { second }).store(&mut slabs[index][row], at);
+        }
+    }
+}
+
+/// `R_0`, `R_1`, and `C_k = r² R_(k+2) + (2l + 3 + 2k) R_(k+1)` for k = 0 and 1, so that `∂_i C_0 = x_i C_1`.
+#[inline(always)]
+fn curvatures<S: Simd, T: Real>(
+    simd: S,
+    mut radial: [Wide<S, T>; 4],
+    distance_squared: Wide<S, T>,
+    angular_momentum: usize,
+) -> [Wide<S, T>; 4] {
+    for k in [1, 0] {
+        let count = Wide::splat(simd, T::from_f64((2 * (angular_momentum + k) + 3) as f64));
+        radial[k + 2] = distance_squared.mul_add(radial[k + 2], count * radial[k + 1]);
+    }
+    radial
+}
+
+/// `∇²φ = C_0 S + R_0 ∇²S` and, if there is room, its gradient.
+#[inline(always)]
+fn write_laplacian<S: Simd, T: Real>(
+    simd: S,
+    [radial, radial_slope, curvature, curvature_slope]: [Wide<S, T>; 4],
+    angular: &Angular,
+    monomials: &[Row<T>; MONOMIALS],
+    slabs: &mut [&mut [Row<T>]],
+    row: usize,
+    at: usize,
+) {
+    let mut slope = Wide::zero(simd);
+    for (index, slab) in slabs[LAPLACIAN..].iter_mut().enumerate() {
+        let plain = polynomial(simd, &angular[index], monomials, at);
+        let curved = polynomial(simd, &angular[LAPLACIAN + index], monomials, at);
+        let sum = curvature.mul_add(plain, radial * curved);
+        Wide::load(simd, &monomials[index], at).mul_add(slope, sum).store(&mut slab[row], at);
+        if index == 0 {
+            slope = curvature_slope.mul_add(plain, radial_slope * curved);
         }
     }
 }

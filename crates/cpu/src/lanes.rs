@@ -142,6 +142,15 @@ impl<S: Simd, T: Real, const N: usize> Block<S, T, N> {
         self
     }
 
+    /// `1/x`.
+    #[inline(always)]
+    pub fn recip(mut self) -> Self {
+        for x in &mut self.0 {
+            *x = <Vector<S, T>>::splat(x.token(), T::from_f64(1.0)) / *x;
+        }
+        self
+    }
+
     /// The sum of all lanes.
     #[inline(always)]
     pub fn sum(self) -> T {

@@ -8,6 +8,7 @@ mod accumulator;
 mod collocate;
 mod factor;
 mod lanes;
+mod pairs;
 mod panels;
 mod plane;
 mod survey;
@@ -21,7 +22,7 @@ pub use fearless_simd::Level;
 use fearless_simd::dispatch;
 use ndarray::{ArrayView1, Axis};
 use rayon::prelude::*;
-use xc_integrate_core::pass::{Backend, FixedPoint, Pass, PassError, PassOutput};
+use xc_integrate_core::pass::{Backend, FixedPoint, PairSums, Pairs, Pass, PassError, PassOutput};
 use xc_integrate_core::plan::{Plan, Shape};
 
 use crate::accumulator::Sums;
@@ -65,7 +66,7 @@ impl Backend for CpuBackend {
     fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError> {
         self.workers.resize_with(rayon::current_num_threads(), Worker::default);
         let sweep = Sweep::new(&self.plan, &self.tables, pass, self.level);
-        let r = FixedPoint::fit(&self.plan, |scale| Ok(run_batches(&sweep, &mut self.workers, scale)));
+        let r = FixedPoint::fit(&self.plan, |scale| run_batches(&sweep, &mut self.workers, scale));
         if std::env::var("STATS").is_ok() {
             let s = worker::STATS.each_ref().map(|s| s.swap(0, std::sync::atomic::Ordering::Relaxed));
             let g = |k: usize| s[k] as f64 * 128.0 * self.plan.shape.batch_points as f64 / 1e9;
@@ -87,11 +88,21 @@ impl Backend for CpuBackend {
         }
         r
     }
+
+    fn pair_sums(&mut self, pairs: &Pairs) -> Result<Vec<PairSums>, PassError> {
+        pairs::pair_sums(self.level, pairs)
+    }
 }
 
 /// Returns the output and a bound on its matrices.
-fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (PassOutput, f64) {
+fn run_batches(
+    sweep: &Sweep,
+    workers: &mut [Worker],
+    scale: FixedPoint,
+) -> Result<(PassOutput, f64), PassError> {
     let (plan, batch_points) = (sweep.plan, sweep.plan.shape.batch_points);
+    let progress = sweep.pass.progress;
+    progress.begin(plan.batches.len())?;
     let mut output = PassOutput::zeros(plan, sweep.pass);
     let mut sums =
         Sums::new(sweep.pass.output_matrix_count(), plan.basis.function_count(), workers.len(), scale);
@@ -100,7 +111,7 @@ fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (Pas
     let tasks = arrays.zip(output.point_gradient.axis_chunks_iter_mut(Axis(1), batch_points)).enumerate();
     let tasks =
         Mutex::new(tasks.map(|(batch, (arrays, point_gradient))| Task { batch, arrays, point_gradient }));
-    let next_task = || tasks.lock().expect("no thread panics").next();
+    let next_task = || progress.advance(1).ok().and_then(|()| tasks.lock().expect("no thread panics").next());
     let mut reports: Vec<_> = workers
         .par_iter_mut()
         .enumerate()
@@ -111,6 +122,9 @@ fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (Pas
             )
         })
         .collect();
+    if reports.len() < plan.batches.len() {
+        return Err(PassError::Cancelled);
+    }
 
     // Floats are summed in the order of the batches, whichever thread did them.
     reports.sort_unstable_by_key(|report| report.batch);
@@ -122,5 +136,5 @@ fn run_batches(sweep: &Sweep, workers: &mut [Worker], scale: FixedPoint) -> (Pas
         }
     }
     output.matrices = sums.into_matrices();
-    (output, reports.iter().map(|report| report.peak).sum())
+    Ok((output, reports.iter().map(|report| report.peak).sum()))
 }

@@ -30,7 +30,7 @@ pub fn make_plan(
     shape: Shape,
     tolerance: f64,
 ) -> Plan {
-    let points = split_in_space(points, shape.batch_points);
+    let (points, origins) = split_in_space(points, shape.batch_points);
     let tables = Tables::new(&basis);
     let envelopes = basis.distinct_atoms().0.iter().map(|shells| Envelopes::new(shells)).collect();
     let survey = Survey { molecule: &molecule, basis: &basis, tables: &tables, envelopes, shape, tolerance };
@@ -42,7 +42,7 @@ pub fn make_plan(
             |scratch, points| dispatch!(level, simd => survey.batch(simd, points, scratch)),
         )
         .collect();
-    Plan { molecule, basis, shape, tolerance, points, batches }
+    Plan { molecule, basis, shape, tolerance, points, origins, batches }
 }
 
 /// For each shell of an atom, bounds on `sqrt(φ² + |∇φ|²/4)` beyond each of a series of distances.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use xc_integrate_core::basis::angular::{DERIVATIVES, angular_parts, monomials};
+use xc_integrate_core::basis::angular::{DERIVATIVE_COUNT, angular_parts, monomials};
 use xc_integrate_core::basis::{Basis, Harmonics, MAX_ANGULAR_MOMENTUM, Shell};
 
 /// The number of monomials of degree below `degree`, which is where that degree starts in a list of all.
@@ -18,8 +18,8 @@ pub fn monomial_index([x, y, z]: [usize; 3]) -> usize {
 /// A coefficient and the index of what it multiplies: a monomial, or an atom's exponential.
 pub type Term = (f64, usize);
 
-/// A function's angular part and each of its [`DERIVATIVES`].
-pub type Angular = [Vec<Term>; 10];
+/// A function's angular part and each of its derivatives.
+pub type Angular = [Vec<Term>; DERIVATIVE_COUNT];
 
 /// An exponent that one or more shells of an atom use.
 pub struct Primitive {
@@ -66,9 +66,8 @@ impl Tables {
                 let first = angular.len();
                 forms.push((l, harmonics, first));
                 angular.extend(angular_parts(l, harmonics).iter().map(|part| {
-                    DERIVATIVES.map(|axes| {
-                        part.derivative(axes).terms.iter().map(|&(c, p)| (c, monomial_index(p))).collect()
-                    })
+                    part.derivatives()
+                        .map(|part| part.terms.iter().map(|&(c, p)| (c, monomial_index(p))).collect())
                 }));
                 first
             })

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use ndarray::{ArrayView1, ArrayViewMut2, ArrayViewMut3, s};
+use xc_integrate_core::basis::angular::LAPLACIAN;
 use xc_integrate_core::pass::{Adjoint, Guess, Observed, Variables};
 
 use crate::accumulator::Accumulator;
@@ -204,7 +205,7 @@ impl Worker {
                 self.double.add_orbital_gradient(simd, matrix, values, &mut variables[1..]);
                 self.single.add_orbital_gradient(simd, matrix, values, &mut variables[1..]);
             }
-            Variables::Tau => {
+            Variables::Tau | Variables::Laplacian => {
                 for derivative in 1..4 {
                     evaluate(derivative, slopes);
                     add_signed_products(
@@ -216,6 +217,11 @@ impl Worker {
                         &mut variables[derivative],
                     );
                     add_signed_products(simd, 0.5, factor.signs(), slopes, slopes, &mut variables[4]);
+                }
+                if let [.., tau, laplacian] = &mut variables[4..] {
+                    *laplacian = tau.map(|tau| 4.0 * tau);
+                    evaluate(LAPLACIAN, slopes);
+                    add_signed_products(simd, 2.0, factor.signs(), values, slopes, laplacian);
                 }
             }
         }
@@ -249,6 +255,10 @@ impl Worker {
             for (row, share) in potential.iter_mut().zip(Observed::POTENTIAL_SHARES) {
                 size += share * weighted_sum::<S, true>(simd, &chunk.weights, row);
                 row.iter_mut().zip(&chunk.weights).for_each(|(value, weight)| *value *= weight);
+            }
+            if let [.., tau, laplacian] = &mut potential[sweep.variables().count().min(4)..] {
+                // ∇²ρ holds 4τ.
+                tau.iter_mut().zip(laplacian).for_each(|(tau, laplacian)| *tau += 4.0 * *laplacian);
             }
             match sweep.pass.adjoint {
                 Adjoint::Matrices => {

@@ -15,7 +15,7 @@ mod sweep;
 
 use std::sync::Arc;
 
-use xc_integrate_core::pass::{Backend, FixedPoint, Pass, PassError, PassOutput};
+use xc_integrate_core::pass::{Backend, FixedPoint, PairSums, Pairs, Pass, PassError, PassOutput};
 use xc_integrate_core::plan::{Plan, Shape};
 
 pub use crate::device::{Gpu, GpuUnavailable};
@@ -53,6 +53,9 @@ impl GpuBackend {
 
 impl Backend for GpuBackend {
     fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError> {
+        if pass.derivative_count() > 10 {
+            return Err(PassError::Device("it has no Laplacian".to_owned()));
+        }
         let result = self.gpu.guarded(|| {
             let state = match &mut self.state {
                 Some(state) => state,
@@ -64,5 +67,9 @@ impl Backend for GpuBackend {
             self.state = None;
         }
         result
+    }
+
+    fn pair_sums(&mut self, _: &Pairs) -> Result<Vec<PairSums>, PassError> {
+        Err(PassError::Device("it has no VV10 pair sum".to_owned()))
     }
 }

@@ -77,7 +77,7 @@ fn prelude(pass: &Pass, precision: Precision) -> String {
     let terms = match signature.variables {
         Variables::Density => 1,
         Variables::Gradient => 2,
-        Variables::Tau => 4,
+        Variables::Tau | Variables::Laplacian => 4,
     };
     let counts = [
         ("POINTS", POINTS),

@@ -13,6 +13,12 @@ pub const DERIVATIVES: [&[usize]; 10] =
 /// The place in [`DERIVATIVES`] of the second derivative along two axes.
 pub const SECOND_DERIVATIVE: [[usize; 3]; 3] = [[4, 5, 6], [5, 7, 8], [6, 8, 9]];
 
+/// The place of ∇² in [`Polynomial::derivatives`]. Its derivatives along x, y and z follow.
+pub const LAPLACIAN: usize = 10;
+
+/// The most derivatives of a function that a pass needs, the value included.
+pub const DERIVATIVE_COUNT: usize = 14;
+
 /// A polynomial in x, y and z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Polynomial {
@@ -32,6 +38,26 @@ impl Polynomial {
         Self {
             terms: self.terms.iter().filter_map(|&term| axes.iter().try_fold(term, differentiate)).collect(),
         }
+    }
+
+    /// Each of [`DERIVATIVES`], then the Laplacian and its gradient.
+    pub fn derivatives(&self) -> [Self; DERIVATIVE_COUNT] {
+        let laplacian = Self::sum((0..3).flat_map(|axis| self.derivative(&[axis, axis]).terms));
+        std::array::from_fn(|index| match DERIVATIVES.get(index) {
+            Some(axes) => self.derivative(axes),
+            None => laplacian.derivative(DERIVATIVES[index - LAPLACIAN]),
+        })
+    }
+
+    /// Joins like terms, and drops those that cancel.
+    fn sum(terms: impl IntoIterator<Item = (f64, [usize; 3])>) -> Self {
+        let mut sums = BTreeMap::new();
+        for (coefficient, powers) in terms {
+            let (sum, size) = sums.entry(powers).or_insert((0.0, 0.0));
+            (*sum, *size) = (*sum + coefficient, *size + f64::abs(coefficient));
+        }
+        let remaining = sums.into_iter().filter(|&(_, (sum, size))| f64::abs(sum) > 1e-13 * size);
+        Self { terms: remaining.map(|(powers, (sum, _))| (sum, powers)).collect() }
     }
 
     /// The value at a point.
@@ -65,18 +91,17 @@ fn solid_harmonic(l: usize, m: usize, is_sine: bool, factor: f64) -> Polynomial 
     let binomial = |n: usize, k: usize| factorial(n) / (factorial(k) * factorial(n - k));
     let doubling = if m == 0 { 1.0 } else { 2.0 };
     let norm = (doubling * factorial(l + m) * factorial(l - m)).sqrt() / (2f64.powi(m as i32) * factorial(l));
-    let mut sums = BTreeMap::new();
+    let mut terms = Vec::new();
     for t in 0..=(l - m) / 2 {
         for u in 0..=t {
             for twice_v in (usize::from(is_sine)..=m).step_by(2) {
                 let sign = if (t + twice_v / 2) % 2 == 0 { 1.0 } else { -1.0 };
                 let count = binomial(l, t) * binomial(l - t, m + t) * binomial(t, u) * binomial(m, twice_v);
                 let y = 2 * u + twice_v;
-                *sums.entry([2 * t + m - y, y, l - 2 * t - m]).or_insert(0.0) +=
-                    sign * count / 4f64.powi(t as i32);
+                let coefficient = factor * norm * sign * count / 4f64.powi(t as i32);
+                terms.push((coefficient, [2 * t + m - y, y, l - 2 * t - m]));
             }
         }
     }
-    let terms = sums.into_iter().filter(|&(_, sum)| sum != 0.0);
-    Polynomial { terms: terms.map(|(powers, sum)| (factor * norm * sum, powers)).collect() }
+    Polynomial::sum(terms)
 }

@@ -8,14 +8,20 @@
 
 mod fixed_point;
 mod matrix;
+mod pairs;
 mod pointwise;
+mod progress;
 mod screening;
+
+use std::sync::LazyLock;
 
 use ndarray::{Array2, Array3};
 
 pub use fixed_point::FixedPoint;
 pub use matrix::SymmetricMatrix;
+pub use pairs::{PairSums, Pairs, Site};
 pub use pointwise::{PointOutputs, Pointwise, Signature, Variables};
+pub use progress::Progress;
 pub use screening::{Cutoffs, Guess, Observed, Screening, knob};
 
 use crate::plan::{Batch, Plan, Precision, Staircase};
@@ -23,7 +29,7 @@ use crate::plan::{Batch, Plan, Precision, Staircase};
 /// What a pass makes of the potentials that its program gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Adjoint {
-    /// One matrix a potential: `V_μν = Σ w (v_ρ φ_μ φ_ν + v_∇ρ·∇(φ_μ φ_ν) + ½ v_τ ∇φ_μ·∇φ_ν)`.
+    /// One matrix a potential: `V_μν = Σ w ((v_ρ + v_∇ρ·∇ + v_∇²ρ ∇²)(φ_μ φ_ν) + ½ v_τ ∇φ_μ·∇φ_ν)`.
     Matrices,
     /// The derivative of `Σ_k Tr(P_k V_k)` by the centres of the functions, the potentials held fixed.
     /// Needs one set, with as many potentials as matrices.
@@ -47,11 +53,14 @@ pub struct Pass<'a> {
     /// Do only the tiles of this precision. The two halves of a pass that is linear add up to the whole,
     /// if they are given the same `batch_electrons`.
     pub only: Option<Precision>,
+    /// The backend begins a sweep on it, and takes a step for each batch.
+    pub progress: &'a Progress,
 }
 
 impl<'a> Pass<'a> {
     /// A whole pass from density matrices alone, whose potentials become matrices.
     pub fn new(pointwise: &'a Pointwise, matrices: &'a [SymmetricMatrix]) -> Self {
+        static UNWATCHED: LazyLock<Progress> = LazyLock::new(Progress::default);
         Self {
             pointwise,
             matrices,
@@ -59,6 +68,7 @@ impl<'a> Pass<'a> {
             adjoint: Adjoint::Matrices,
             batch_electrons: None,
             only: None,
+            progress: &UNWATCHED,
         }
     }
 
@@ -75,10 +85,14 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// How many of each function's [derivatives](crate::basis::angular::DERIVATIVES) the pass needs.
+    /// How many of each function's [derivatives](crate::basis::angular::Polynomial::derivatives) the pass needs.
     pub fn derivative_count(&self) -> usize {
-        let takes_gradient = self.pointwise.signature().variables > Variables::Density;
-        [1, 4, 10][usize::from(takes_gradient) + usize::from(self.adjoint == Adjoint::Gradient)]
+        let counts = match self.pointwise.signature().variables {
+            Variables::Density => [1, 4],
+            Variables::Gradient | Variables::Tau => [4, 10],
+            Variables::Laplacian => [11, 14],
+        };
+        counts[usize::from(self.adjoint == Adjoint::Gradient)]
     }
 
     /// Whether one triangle of each matrix gives the variables. A GGA's ∇ρ needs all of `P φ`, as gradients do.
@@ -140,10 +154,16 @@ pub enum PassError {
     /// The device refused the work or was lost.
     #[error("the GPU failed: {0}")]
     Device(String),
+    /// [`Progress::cancel`] was called.
+    #[error("the work was cancelled")]
+    Cancelled,
 }
 
 /// Runs passes over the plan that it was made for.
 pub trait Backend: Send {
     /// Runs one pass. The same pass gives the same bits, however many threads run it.
     fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError>;
+
+    /// The sums of each target, in order. Like a pass, they repeat to the bit.
+    fn pair_sums(&mut self, pairs: &Pairs) -> Result<Vec<PairSums>, PassError>;
 }

@@ -13,6 +13,8 @@ pub enum Variables {
     Gradient,
     /// ρ, ∇ρ and `τ = ½ Σ P_μν ∇φ_μ·∇φ_ν`.
     Tau,
+    /// ρ, ∇ρ, τ and ∇²ρ.
+    Laplacian,
 }
 
 impl Variables {
@@ -22,6 +24,7 @@ impl Variables {
             Self::Density => 1,
             Self::Gradient => 4,
             Self::Tau => 5,
+            Self::Laplacian => 6,
         }
     }
 }

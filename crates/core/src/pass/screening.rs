@@ -71,8 +71,9 @@ pub struct Observed {
 }
 
 impl Observed {
-    /// What each part of a potential counts for in its size, since `n` holds half of the gradient.
-    pub const POTENTIAL_SHARES: [f64; 5] = [1.0, 2.0, 2.0, 2.0, 2.0];
+    /// What each part of a potential counts for in its size, since `n` holds half of the gradient
+    /// and nothing of the Laplacian.
+    pub const POTENTIAL_SHARES: [f64; 6] = [1.0, 2.0, 2.0, 2.0, 2.0, 256.0];
 
     /// Takes `Σ |w ρ|` of each matrix that went in, and the size of the potential of each that comes out.
     pub fn new(
@@ -147,6 +148,7 @@ impl<'a> Screening<'a> {
             Variables::Density => knob("AL", 1.0),
             Variables::Gradient => knob("AG", 1.0),
             Variables::Tau => knob("AT", 1.0),
+            Variables::Laplacian => knob("AP", 64.0),
         };
         let filled = || pass.matrices.iter().filter(|matrix| matrix.largest() > 0.0);
         // Diagonal elements of core shells sit just either side of 1 and 2: keep the steps away from those.

@@ -4,7 +4,7 @@ mod batch;
 mod split;
 
 pub use batch::{Batch, Precision, Staircase};
-pub use split::split_in_space;
+pub use split::{PADDING, split_in_space};
 
 use crate::basis::Basis;
 use crate::grid::GridPoint;
@@ -32,6 +32,8 @@ pub struct Plan {
     pub tolerance: f64,
     /// The points, batch after batch. The last batch is filled up with points of weight zero.
     pub points: Vec<GridPoint>,
+    /// Each point's place in the list that the plan was made from; [`PADDING`] for the filling.
+    pub origins: Vec<u32>,
     /// The functions of each batch.
     pub batches: Vec<Batch>,
 }

@@ -7,6 +7,9 @@ use crate::grid::GridPoint;
 /// Splitting goes on inside a batch down to this size, since the CPU screens primitives on such runs.
 const LEAF_POINTS: usize = 64;
 
+/// The origin of a point that only fills up a batch.
+pub const PADDING: u32 = u32::MAX;
+
 /// A point's place, small enough to move about cheaply.
 #[derive(Clone, Copy)]
 struct Key {
@@ -15,9 +18,9 @@ struct Key {
 }
 
 /// Reorders the points by a k-d split, so that each run of `batch_points` is compact whatever atoms its
-/// points came from, and fills up the last run with points of weight zero.
-pub fn split_in_space(points: &[GridPoint], batch_points: usize) -> Vec<GridPoint> {
-    let Some(first) = points.first() else { return Vec::new() };
+/// points came from, and fills up the last run with points of weight zero. Also gives each one's old place.
+pub fn split_in_space(points: &[GridPoint], batch_points: usize) -> (Vec<GridPoint>, Vec<u32>) {
+    let Some(first) = points.first() else { return Default::default() };
     let key = |(index, point): (usize, &GridPoint)| Key {
         position_bohr: std::array::from_fn(|axis| {
             (point.position_bohr[axis] - first.position_bohr[axis]) as f32
@@ -30,7 +33,9 @@ pub fn split_in_space(points: &[GridPoint], batch_points: usize) -> Vec<GridPoin
     ordered.par_extend(keys.par_iter().map(|key| points[key.index as usize]));
     let padding = GridPoint { weight: 0.0, unpartitioned_weight: 0.0, ..ordered[points.len() - 1] };
     ordered.resize(points.len().next_multiple_of(batch_points), padding);
-    ordered
+    let mut origins: Vec<u32> = keys.iter().map(|key| key.index).collect();
+    origins.resize(ordered.len(), PADDING);
+    (ordered, origins)
 }
 
 fn bisect(keys: &mut [Key], batch_points: usize) {

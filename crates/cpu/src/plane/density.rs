@@ -1,11 +1,12 @@
-//! From matrices to the variables ρ, ∇ρ and τ.
+//! From matrices to the variables ρ, ∇ρ, τ and ∇²ρ.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use xc_integrate_core::basis::angular::LAPLACIAN;
 use xc_integrate_core::pass::{Adjoint, Cutoffs, SymmetricMatrix, Variables};
 use xc_integrate_core::plan::Batch;
 
-use super::Plane;
+use super::{PRODUCTS, Plane};
 use crate::factor::Factor;
 use crate::lanes::{CHUNK_POINTS, Real, Row, TILE};
 use crate::panels::Panels;
@@ -15,7 +16,7 @@ impl<T: Real> Plane<T> {
     /// Copies this plane's tiles of each matrix, or its rows of the matrix's factor.
     pub(super) fn gather(&mut self, sweep: &Sweep, batch: &Batch, cutoffs: Cutoffs, orbital_route: &[bool]) {
         let (staircase, functions) = (sweep.pass.staircase(batch, cutoffs, T::PRECISION), batch.functions());
-        self.sums.reserve(Variables::Tau.count());
+        self.sums.reserve(Variables::Laplacian.count());
         self.matrices.resize_with(sweep.pass.matrices.len(), Panels::default);
         self.transposes.resize_with(sweep.pass.matrices.len(), Panels::default);
         for (index, matrix) in sweep.pass.matrices.iter().enumerate() {
@@ -55,23 +56,35 @@ impl<T: Real> Plane<T> {
             return;
         }
         sums.fill([T::default(); CHUNK_POINTS]);
-        let mut dots = [(phi.derivative(0), 0); 4];
-        let dots = &mut dots[..variables.len().min(4)];
-        (1..dots.len()).for_each(|index| dots[index] = (phi.derivative(index), index));
+        let has_laplacian = sweep.variables() == Variables::Laplacian;
+        let mut dots = [(phi.derivative(0), 0); 5];
+        let dots = &mut dots[..variables.len().min(4) + usize::from(has_laplacian)];
+        for (dot, (derivative, sum)) in dots.iter_mut().zip([(0, 0), (1, 1), (2, 2), (3, 3), (LAPLACIAN, 5)])
+        {
+            *dot = (phi.derivative(derivative), sum);
+        }
         let keeps_products = sweep.pass.adjoint == Adjoint::Gradient;
-        let product = keeps_products.then(|| self.products.get_mut(4 * matrix));
+        let product = keeps_products.then(|| self.products.get_mut(PRODUCTS * matrix));
         panels.multiply(simd, phi.derivative(0), dots, sums, product);
-        if sweep.variables() == Variables::Tau {
+        if sweep.variables() >= Variables::Tau {
             for index in 1..4 {
                 // A triangle gives half of ∇ρ from P φ, and the other half from P ∇φ.
                 let dots = [(phi.derivative(index), 4), (phi.derivative(0), index)];
                 let dots = &dots[..1 + usize::from(sweep.pass.needs_only_triangle())];
-                let product = keeps_products.then(|| self.products.get_mut(4 * matrix + index));
+                let product = keeps_products.then(|| self.products.get_mut(PRODUCTS * matrix + index));
                 panels.multiply(simd, phi.derivative(index), dots, sums, product);
             }
         }
-        let slope = if sweep.pass.needs_only_triangle() { 1.0 } else { 2.0 };
-        for ((total, part), factor) in variables.iter_mut().zip(sums).zip([1.0, slope, slope, slope, 0.5]) {
+        if has_laplacian {
+            let dots = &[(phi.derivative(0), 5)][..usize::from(sweep.pass.needs_only_triangle())];
+            let product = keeps_products.then(|| self.products.get_mut(PRODUCTS * matrix + 4));
+            panels.multiply(simd, phi.derivative(LAPLACIAN), dots, sums, product);
+            add_scaled(&mut variables[5], &sums[4], 2.0);
+        }
+        let mixed = if sweep.pass.needs_only_triangle() { 1.0 } else { 2.0 };
+        for ((total, part), factor) in
+            variables.iter_mut().zip(sums).zip([1.0, mixed, mixed, mixed, 0.5, mixed])
+        {
             add_scaled(total, part, factor);
         }
     }

@@ -1,22 +1,22 @@
 //! From potentials to the derivatives by the functions' centres.
 //!
-//! With `X = P φ`, `Y = P (v φ + g·∇φ)` and `U_i = g_i X + ½ v_τ P ∂_i φ`, moving function μ along axis a
-//! gives `−2 (∂_a φ_μ Y_μ + Σ_i ∂_a ∂_i φ_μ U_iμ)` at each point.
+//! With `X = P φ`, `Y = P (v φ + g·∇φ + u ∇²φ)` and `U_i = g_i X + ½ v_τ P ∂_i φ`, moving function μ along
+//! axis a gives `−2 (∂_a φ_μ Y_μ + Σ_i ∂_a ∂_i φ_μ U_iμ + u ∂_a ∇²φ_μ X_μ)` at each point.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use xc_integrate_core::basis::angular::SECOND_DERIVATIVE;
+use xc_integrate_core::basis::angular::{LAPLACIAN, SECOND_DERIVATIVE};
 use xc_integrate_core::pass::Variables;
 
-use super::Plane;
 use super::density::add_scaled;
 use super::potential::{combine, narrow};
+use super::{PRODUCTS, Plane};
 use crate::lanes::{CHUNK_POINTS, Real, Row, Wide};
 use crate::sweep::Sweep;
 
 impl<T: Real> Plane<T> {
     pub(super) fn clear_products(&mut self, sweep: &Sweep, height: usize) {
-        let count = 4 * sweep.pass.matrices.len() + 1;
+        let count = PRODUCTS * sweep.pass.matrices.len() + 1;
         self.blocks.clear();
         self.products.reshape(count, height);
         // Rows without a panel are never written.
@@ -40,15 +40,15 @@ impl<T: Real> Plane<T> {
         if self.matrices[matrix].column_count() == 0 {
             return;
         }
-        let (phi, variables, spare) = (&self.phi, sweep.variables(), 4 * sweep.pass.matrices.len());
+        let (phi, variables, spare) = (&self.phi, sweep.variables(), PRODUCTS * sweep.pass.matrices.len());
         let potential = self.potentials.get_mut(0);
-        narrow(potential, weighted, [-2.0, -2.0, -2.0, -2.0, -1.0]);
+        narrow(potential, weighted, [-2.0, -2.0, -2.0, -2.0, -1.0, -2.0]);
         if variables == Variables::Gradient {
             let scaled = &mut self.scaled.get_mut(0)[..self.scaled_height];
             combine(simd, [0, 1, 2, 3].map(|index| (&potential[index], phi.derivative(index))), scaled);
             self.matrices[matrix].multiply(simd, scaled, &[], &mut [], Some(self.products.get_mut(spare)));
         }
-        let product = |index: usize| self.products.get(4 * matrix + index);
+        let product = |index: usize| self.products.get(PRODUCTS * matrix + index);
         let totals = &mut self.sums[..3];
         totals.fill([T::default(); CHUNK_POINTS]);
         for at in Wide::<S, T>::starts() {
@@ -63,7 +63,7 @@ impl<T: Real> Plane<T> {
                     for i in 0..variables.count().min(4) - 1 {
                         let slope = Wide::load(simd, &potential[1 + i], at);
                         let mut u = slope * x;
-                        if variables == Variables::Tau {
+                        if variables >= Variables::Tau {
                             let derivative = Wide::load(simd, &product(1 + i)[row], at);
                             u = derivative.mul_add(Wide::load(simd, &potential[4], at), u);
                             y = derivative.mul_add(slope, y);
@@ -71,6 +71,14 @@ impl<T: Real> Plane<T> {
                         for axis in 0..3 {
                             let second = &phi.derivative(SECOND_DERIVATIVE[i][axis])[row];
                             sums[axis] = Wide::load(simd, second, at).mul_add(u, sums[axis]);
+                        }
+                    }
+                    if variables == Variables::Laplacian {
+                        let factor = Wide::load(simd, &potential[5], at);
+                        y = Wide::load(simd, &product(4)[row], at).mul_add(factor, y);
+                        for (axis, sum) in sums.iter_mut().enumerate() {
+                            let third = &phi.derivative(LAPLACIAN + 1 + axis)[row];
+                            *sum = Wide::load(simd, third, at).mul_add(factor * x, *sum);
                         }
                     }
                     for axis in 0..3 {

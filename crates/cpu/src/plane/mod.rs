@@ -19,9 +19,12 @@ pub fn strip_chunks(variables: Variables) -> usize {
     match variables {
         Variables::Density => 256 / CHUNK_POINTS,
         Variables::Gradient => xc_integrate_core::pass::knob("STRIP", 128.0) as usize / CHUNK_POINTS,
-        Variables::Tau => 1,
+        Variables::Tau | Variables::Laplacian => 1,
     }
 }
+
+/// The products that a gradient keeps of each matrix.
+const PRODUCTS: usize = 5;
 
 /// Equally long runs of rows, one for each function.
 #[derive(Default)]
@@ -97,7 +100,7 @@ pub struct Plane<T> {
     scaled_height: usize,
     /// The left operands of one panel of a block.
     left: Rows<T>,
-    /// For a gradient: each matrix times the functions and their first derivatives, then one to spare.
+    /// For a gradient: each matrix times φ, ∇φ and ∇²φ, then one to spare.
     products: Slabs<T>,
 }
 
@@ -140,7 +143,9 @@ impl<T: Real> Plane<T> {
         match sweep.pass.derivative_count() {
             1 => self.collocator.collocate::<S, 1>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
             4 => self.collocator.collocate::<S, 4>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
-            _ => self.collocator.collocate::<S, 10>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
+            10 => self.collocator.collocate::<S, 10>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
+            11 => self.collocator.collocate::<S, 11>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
+            _ => self.collocator.collocate::<S, 14>(simd, sweep.tables, chunk, self.phi.derivatives_mut()),
         }
     }
 }

@@ -7,9 +7,11 @@
 //! | LDA | `(v φ) φᵀ` |
 //! | GGA | `Z φᵀ + φ Zᵀ`, with `Z = ½ v φ + g·∇φ` |
 //! | meta-GGA | `(v φ + g·∇φ) φᵀ + Σ_i (g_i φ + ½ v_τ ∂_i φ) ∂_i φᵀ` |
+//! | Laplacian | the same, with 4u in `v_τ`, plus `(u ∇²φ) φᵀ + (u φ) ∇²φᵀ` |
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use xc_integrate_core::basis::angular::LAPLACIAN;
 use xc_integrate_core::pass::Variables;
 use xc_integrate_core::plan::Staircase;
 
@@ -43,7 +45,7 @@ impl<T: Real> Plane<T> {
         let place = output * sweep.strip_chunks + self.phi.slot;
         let first = if sweep.variables() == Variables::Gradient { 0.5 } else { 1.0 };
         let potential = self.potentials.get_mut(place);
-        narrow(potential, weighted, [first, 1.0, 1.0, 1.0, 0.5]);
+        narrow(potential, weighted, [first, 1.0, 1.0, 1.0, 0.5, 1.0]);
         if self.scaled_height > 0 {
             let terms = [0, 1, 2, 3].map(|index| (&potential[index], self.phi.derivative(index)));
             combine(simd, terms, &mut self.scaled.get_mut(place)[..self.scaled_height]);
@@ -78,19 +80,23 @@ impl<T: Real> Plane<T> {
                         }
                         2 * chunks
                     }
-                    Variables::Tau => {
+                    Variables::Tau | Variables::Laplacian => {
                         let potential = self.potentials.get(first_place);
                         let term = |variable: usize, derivative| {
                             (&potential[variable], &phi.derivative(derivative)[row..])
                         };
-                        for (index, left) in left.iter_mut().enumerate().take(4) {
+                        let count = if sweep.variables() == Variables::Tau { 4 } else { 6 };
+                        for (index, left) in left.iter_mut().enumerate().take(count) {
                             match index {
                                 0 => combine(simd, [term(0, 0), term(1, 1), term(2, 2), term(3, 3)], left),
+                                4 => combine(simd, [term(5, LAPLACIAN)], left),
+                                5 => combine(simd, [term(5, 0)], left),
                                 _ => combine(simd, [term(index, 0), term(4, index)], left),
                             }
-                            terms[index] = (left, &phi.derivative(index)[column..]);
+                            terms[index] =
+                                (left, &phi.derivative([0, 1, 2, 3, 0, LAPLACIAN][index])[column..]);
                         }
-                        4
+                        count
                     }
                 };
                 add_products(simd, &terms[..count], elements);
@@ -115,7 +121,7 @@ fn tile<T>(rows: &[Row<T>], first_row: usize) -> &[Row<T>; TILE] {
 
 /// Converts each row of a weighted potential, times its factor.
 #[inline(always)]
-pub(super) fn narrow<T: Real>(target: &mut [Row<T>], weighted: &[Row<f64>], factors: [f64; 5]) {
+pub(super) fn narrow<T: Real>(target: &mut [Row<T>], weighted: &[Row<f64>], factors: [f64; 6]) {
     for ((target, source), factor) in target.iter_mut().zip(weighted).zip(factors) {
         for point in 0..CHUNK_POINTS {
             target[point] = T::from_f64(factor * source[point]);
