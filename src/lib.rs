@@ -43,7 +43,10 @@ pub use xc_integrate_core::pass::PassError;
 pub use xc_integrate_formats::{
     BasisSet, CorePotential, Fault, FileError, LengthUnit, OutputFile, parse_xyz, read_density, read_xyz,
 };
-pub use xc_integrate_functional::{Family, Functional, UnknownFunctional};
+pub use xc_integrate_functional::{
+    Channel, Condition, ExactExchange, Expression, Family, Functional, FunctionalError, Gas, Perturbative,
+    Vv10,
+};
 pub use xc_integrate_gpu::GpuUnavailable;
 pub use xc_integrate_guess::{GuessError, SpinDensities, superposed_atoms};
 

@@ -13,7 +13,7 @@ pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
         "exc": outcome.exc,
         "electrons": outcome.electrons,
         "functional": functional.name(),
-        "exact_exchange": functional.exact_exchange(),
+        "exact_exchange": functional.exact_exchange().short_range,
         "atoms": problem.molecule.atoms().len(),
         "basis": problem.basis_name,
         "harmonics": harmonics(problem).to_lowercase(),
@@ -46,7 +46,7 @@ type Rows = Vec<(&'static str, String)>;
 
 fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
     let (functional, backend) = (&options.functional, &outcome.backend);
-    let exchange = match functional.exact_exchange() {
+    let exchange = match functional.exact_exchange().short_range {
         0.0 => String::new(),
         share => format!(", without its {share} of exact exchange"),
     };

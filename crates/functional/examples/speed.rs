@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use fearless_simd::Level;
-use xc_integrate_functional::{Family, Functional, Program, SpinDensity, Tape, UnknownFunctional};
+use xc_integrate_functional::{Family, Functional, FunctionalError, Program, SpinDensity, Tape};
 
 const POINTS: usize = 64;
 const CALLS: usize = 200;
@@ -14,11 +14,17 @@ fn potential_program(functional: &Functional, spin_count: usize) -> Program {
         Family::Lda => 1,
         Family::Gga => 4,
         Family::MetaGga => 5,
+        Family::Laplacian => 6,
     };
     Program::record(fields * spin_count, |inputs| {
         let spins = inputs.chunks(fields).map(|spin| {
             let field = |index: usize| spin.get(index).copied().unwrap_or(spin[0].constant(0.0));
-            SpinDensity { density: field(0), gradient: [1, 2, 3].map(field), tau: field(4) }
+            SpinDensity {
+                density: field(0),
+                gradient: [1, 2, 3].map(field),
+                tau: field(4),
+                laplacian: field(5),
+            }
         });
         let energy = functional.energy_density(&spins.collect::<Vec<_>>());
         [vec![energy], energy.gradient(inputs)].concat()
@@ -38,7 +44,7 @@ fn nanoseconds_a_point(program: &Program, level: Level) -> f64 {
     1e9 * seconds.fold(f64::INFINITY, f64::min) / (CALLS * POINTS) as f64
 }
 
-fn main() -> Result<(), UnknownFunctional> {
+fn main() -> Result<(), FunctionalError> {
     let level = Level::new();
     println!("{level:?}\nfunctional  spins  operations  ns a point");
     for name in Functional::names() {

@@ -137,14 +137,14 @@ fn names_are_forgiving() {
         assert_eq!(typed.parse::<Functional>().unwrap().name(), name);
     }
     let message = "pbe1".parse::<Functional>().unwrap_err().to_string();
-    assert!(message.contains("\"pbe1\"") && message.contains("pbe0, blyp"), "{message}");
+    assert!(message.contains("\"pbe1\"") && message.contains("pbe0"), "{message}");
     assert!("".parse::<Functional>().is_err());
 }
 
 #[test]
 fn a_hybrid_describes_itself() {
     let b3lyp: Functional = "b3lyp".parse().unwrap();
-    assert_eq!((b3lyp.family(), b3lyp.exact_exchange()), (Family::Gga, 0.2));
-    assert_eq!(b3lyp.recipe(), "0.08 LDA_X + 0.72 GGA_X_B88 + 0.19 LDA_C_VWN_RPA + 0.81 GGA_C_LYP");
-    assert_eq!("pbe0".parse::<Functional>().unwrap().exact_exchange(), 0.25);
+    assert_eq!((b3lyp.family(), b3lyp.exact_exchange().short_range), (Family::Gga, 0.2));
+    assert_eq!(b3lyp.recipe(), "0.08*LDA_X + 0.72*GGA_X_B88 + 0.19*LDA_C_VWN_RPA + 0.81*GGA_C_LYP");
+    assert_eq!("pbe0".parse::<Functional>().unwrap().exact_exchange().short_range, 0.25);
 }

@@ -18,12 +18,12 @@ fn program_in_libxc_variables(functional: &Functional, spin_count: usize) -> Pro
     let used = match functional.family() {
         Family::Lda => lda,
         Family::Gga => gga,
-        Family::MetaGga => meta_gga,
+        Family::MetaGga | Family::Laplacian => meta_gga,
     };
     Program::record(meta_gga, |inputs| {
         let channel = |indices: [usize; 3]| {
             let [density, sigma, tau] = indices.map(|index| inputs[index]);
-            Channel { density, sigma, tau }
+            Channel { density, sigma, tau, laplacian: tau }
         };
         let invariants = match spin_count {
             1 => Invariants::Restricted(channel([0, 1, 2])),

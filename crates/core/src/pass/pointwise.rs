@@ -35,6 +35,7 @@ impl From<Family> for Variables {
             Family::Lda => Self::Density,
             Family::Gga => Self::Gradient,
             Family::MetaGga => Self::Tau,
+            Family::Laplacian => Self::Laplacian,
         }
     }
 }

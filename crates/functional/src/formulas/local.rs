@@ -2,8 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::functional::density::Gas;
-use crate::{Channel, Expression};
+use crate::{Channel, Expression, Gas};
 
 /// Dirac, Proc. Cambridge Philos. Soc. 26, 376 (1930): what the other factors enhance.
 pub(crate) fn exchange(total: Channel<'_>) -> Expression<'_> {

@@ -1,7 +1,7 @@
 //! Lee, Yang and Parr, Phys. Rev. B 37, 785 (1988).
 
-use crate::Expression;
-use crate::functional::density::{Gas, fermi_coefficient};
+use crate::functional::density::fermi_coefficient;
+use crate::{Expression, Gas};
 
 const A: f64 = 0.04918;
 const B: f64 = 0.132;

@@ -3,8 +3,7 @@
 use std::f64::consts::{LN_2, PI};
 
 use super::local::perdew_wang;
-use crate::functional::density::Gas;
-use crate::{Channel, Expression};
+use crate::{Channel, Expression, Gas};
 
 pub(super) const BETA: f64 = 0.066_724_550_603_149_22;
 const GAMMA: f64 = (1.0 - LN_2) / (PI * PI);

@@ -4,8 +4,7 @@
 //! Both interpolate in an indicator α between a single orbital (α = 0) and a slowly varying density (α = 1).
 
 use super::pbe::{Damped, bounded_enhancement};
-use crate::functional::density::Gas;
-use crate::{Channel, Expression};
+use crate::{Channel, Expression, Gas};
 
 /// The gradient expansion's coefficient for exchange.
 const MU: f64 = 10.0 / 81.0;

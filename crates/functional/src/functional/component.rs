@@ -1,88 +1,67 @@
-//! One exchange or correlation formula, and the screening that Libxc 7 puts around it.
+//! The formulas that a functional is a weighted sum of.
 
-use std::f64::consts::PI;
+use std::fmt;
+use std::sync::Arc;
 
-use super::Family;
-use super::density::{Channel, Gas, Invariants};
-use crate::Expression;
+use super::gas::Screen;
+use crate::{Channel, Expression, Gas, Invariants};
 
-/// The density threshold of most components, in bohr⁻³.
-pub(crate) const USUAL_THRESHOLD: f64 = 1e-15;
-const TAU_FLOOR: f64 = 1e-20;
-
-#[derive(Debug)]
+/// A formula of the catalogue. Where one takes a number, that is ω.
+#[derive(Clone, Copy)]
 pub(crate) enum Formula {
-    /// The factor on local exchange for an unpolarised density. Spin scaling gives the rest.
-    Exchange(for<'g> fn(Channel<'g>) -> Expression<'g>),
+    /// The factor on local exchange for an unpolarised density.
+    Exchange(for<'g> fn(Channel<'g>, f64) -> Expression<'g>),
     /// The energy per electron.
     Correlation(for<'g> fn(&Gas<'g>) -> Expression<'g>),
+    /// The energy per volume.
+    Energy(for<'g> fn(&Gas<'g>, f64) -> Expression<'g>),
 }
 
-#[derive(Debug)]
-pub(crate) struct Component {
-    pub libxc_name: &'static str,
-    pub family: Family,
-    /// A total density below this has no energy, and a spin's density is raised to it.
-    pub threshold: f64,
-    pub formula: Formula,
+type OwnFormula = dyn for<'g> Fn(&Gas<'g>) -> Expression<'g> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) enum Component {
+    Catalogued { name: &'static str, screen: Screen, formula: Formula },
+    Own { name: Arc<str>, screen: Screen, formula: Arc<OwnFormula> },
 }
 
 impl Component {
-    pub fn energy_density<'g>(&self, invariants: Invariants<'g>) -> Expression<'g> {
-        let (density, energy) = match invariants {
-            Invariants::Restricted(total) => (total.density, self.restricted(total)),
-            Invariants::Unrestricted { spins, cross_sigma } => {
-                let density = spins[0].density + spins[1].density;
-                let gas = self.clamp_spins(spins, cross_sigma);
-                let energy = self.unrestricted(&gas);
-                // Libxc gives the energy per electron of the raised density, to be multiplied by the true one.
-                (density, energy.evaluated_as(energy * (density / gas.total.density)))
-            }
-        };
-        density.less_than(self.threshold).select(0.0, energy)
-    }
-
-    fn clamp<'g>(&self, channel: Channel<'g>, density_floor: f64) -> Channel<'g> {
-        let (density, tau) = (channel.density.raised_to(density_floor), channel.tau.raised_to(TAU_FLOOR));
-        let mut sigma = channel.sigma.max(self.threshold.powf(8.0 / 3.0));
-        if self.family == Family::MetaGga {
-            // The von Weizsäcker bound, τ ≥ σ/8ρ.
-            sigma = sigma.min(8.0 * density * tau);
-        }
-        Channel { density, sigma: channel.sigma.evaluated_as(sigma), tau }
-    }
-
-    fn clamp_spins<'g>(&self, spins: [Channel<'g>; 2], cross_sigma: Expression<'g>) -> Gas<'g> {
-        let spins = spins.map(|spin| self.clamp(spin, self.threshold));
-        // Neither the sum nor the difference of the two gradients can have a negative square.
-        let limit = (spins[0].sigma + spins[1].sigma) / 2.0;
-        Gas::unrestricted(spins, cross_sigma.evaluated_as(cross_sigma.max(-limit).min(limit)))
-    }
-
-    fn restricted<'g>(&self, total: Channel<'g>) -> Expression<'g> {
-        // Whatever this floor changes is screened out, so components can share it, and with it their roots.
-        let total = self.clamp(total, self.threshold.min(USUAL_THRESHOLD));
-        match self.formula {
-            Formula::Exchange(enhancement) => self.exchange(total, enhancement(total)),
-            Formula::Correlation(per_electron) => total.density * per_electron(&Gas::restricted(total)),
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Catalogued { name, .. } => name,
+            Self::Own { name, .. } => name,
         }
     }
 
-    fn unrestricted<'g>(&self, gas: &Gas<'g>) -> Expression<'g> {
-        match self.formula {
-            // Oliver and Perdew, Phys. Rev. A 20, 397 (1979): E[ρα, ρβ] = (E[2ρα] + E[2ρβ])/2.
-            Formula::Exchange(enhancement) => {
-                let doubled = gas.spins.map(|spin| spin.times(2.0));
-                let [alpha, beta] = doubled.map(|total| self.exchange(total, enhancement(total)));
-                (alpha + beta) / 2.0
-            }
-            Formula::Correlation(per_electron) => gas.total.density * per_electron(gas),
-        }
+    pub fn screen(&self) -> Screen {
+        let (Self::Catalogued { screen, .. } | Self::Own { screen, .. }) = self;
+        *screen
     }
 
-    /// Exchange of an unpolarised density; none if each spin is at or below the threshold.
-    fn exchange<'g>(&self, total: Channel<'g>, enhancement: Expression<'g>) -> Expression<'g> {
-        let local = -0.75 / PI * total.fermi_wave_number() * total.density;
-        total.density.less_than(2.0 * self.threshold.next_up()).select(0.0, local * enhancement)
+    pub fn energy_density<'g>(&self, invariants: Invariants<'g>, omega: f64) -> Expression<'g> {
+        self.screen().apply(invariants, |gas| match self {
+            Self::Own { formula, .. } => formula(gas),
+            Self::Catalogued { formula, .. } => match formula {
+                Formula::Exchange(enhancement) => gas.exchange(|total| enhancement(total, omega)),
+                Formula::Correlation(per_electron) => gas.total.density * per_electron(gas),
+                Formula::Energy(per_volume) => per_volume(gas, omega),
+            },
+        })
+    }
+}
+
+impl PartialEq for Component {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Catalogued { name, .. }, Self::Catalogued { name: other, .. }) => name == other,
+            (Self::Own { formula, .. }, Self::Own { formula: other, .. }) => Arc::ptr_eq(formula, other),
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Debug for Component {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
     }
 }

@@ -15,6 +15,8 @@ pub struct SpinDensity<'g> {
     pub gradient: [Expression<'g>; 3],
     /// The kinetic energy density τ = ½ Σ |∇ψ|², in hartree·bohr⁻³.
     pub tau: Expression<'g>,
+    /// ∇²ρ, in bohr⁻⁵.
+    pub laplacian: Expression<'g>,
 }
 
 impl<'g> SpinDensity<'g> {
@@ -24,7 +26,8 @@ impl<'g> SpinDensity<'g> {
     }
 
     pub(super) fn channel(&self) -> Channel<'g> {
-        Channel { density: self.density, sigma: self.gradient_dot(self), tau: self.tau }
+        let Self { density, tau, laplacian, .. } = *self;
+        Channel { density, sigma: self.gradient_dot(self), tau, laplacian }
     }
 }
 
@@ -37,6 +40,8 @@ pub struct Channel<'g> {
     pub sigma: Expression<'g>,
     /// τ, in hartree·bohr⁻³.
     pub tau: Expression<'g>,
+    /// ∇²ρ, in bohr⁻⁵.
+    pub laplacian: Expression<'g>,
 }
 
 /// The variables that Libxc takes, which do not change when space is rotated.
@@ -62,7 +67,12 @@ pub(crate) fn fermi_coefficient() -> f64 {
 impl<'g> Channel<'g> {
     /// The channel with `factor` times as many electrons.
     pub(crate) fn times(self, factor: f64) -> Self {
-        Self { density: self.density * factor, sigma: self.sigma * (factor * factor), tau: self.tau * factor }
+        Self {
+            density: self.density * factor,
+            sigma: self.sigma * (factor * factor),
+            tau: self.tau * factor,
+            laplacian: self.laplacian * factor,
+        }
     }
 
     /// The Wigner-Seitz radius r_s.
@@ -82,44 +92,5 @@ impl<'g> Channel<'g> {
     /// τ over that of the unpolarised uniform gas, 0.3 k_F² ρ.
     pub(crate) fn reduced_tau(self) -> Expression<'g> {
         self.tau * self.density.pow_ratio(-5, 3) / (0.3 * fermi_coefficient().powi(2))
-    }
-}
-
-/// Both spins at a point, as correlation sees them.
-///
-/// In a restricted gas the polarisation is a constant, so that all its terms fold away.
-pub(crate) struct Gas<'g> {
-    pub total: Channel<'g>,
-    pub spins: [Channel<'g>; 2],
-    pub cross_sigma: Expression<'g>,
-    /// 1 + ζ and 1 − ζ, each from its own spin's density, so that a small one keeps its digits.
-    pub shares: [Expression<'g>; 2],
-}
-
-impl<'g> Gas<'g> {
-    pub fn restricted(total: Channel<'g>) -> Self {
-        let half = total.times(0.5);
-        Self { total, spins: [half; 2], cross_sigma: half.sigma, shares: [total.density.constant(1.0); 2] }
-    }
-
-    pub fn unrestricted(spins: [Channel<'g>; 2], cross_sigma: Expression<'g>) -> Self {
-        let [alpha, beta] = spins;
-        let total = Channel {
-            density: alpha.density + beta.density,
-            sigma: alpha.sigma + beta.sigma + 2.0 * cross_sigma,
-            tau: alpha.tau + beta.tau,
-        };
-        Self { total, spins, cross_sigma, shares: spins.map(|spin| 2.0 * spin.density / total.density) }
-    }
-
-    /// ζ = (ρα − ρβ)/ρ.
-    pub fn polarisation(&self) -> Expression<'g> {
-        (self.shares[0] - self.shares[1]) / 2.0
-    }
-
-    /// The mean of (1 ± ζ)^(thirds/3). As in Libxc, 1 ± ζ stops at the machine epsilon.
-    pub fn spin_scaling(&self, thirds: i32) -> Expression<'g> {
-        let [up, down] = self.shares.map(|share| share.max(f64::EPSILON).pow_ratio(thirds, 3));
-        (up + down) / 2.0
     }
 }

@@ -30,7 +30,7 @@ pub fn to_second_order<'g>(value: Expression<'g>, variables: &[Expression<'g>]) 
 pub fn kernel_program(functional: &Functional, spin_count: usize) -> Program {
     Program::record(5 * spin_count, |inputs| {
         let spins: Vec<_> = (inputs.as_chunks().0.iter())
-            .map(|&[density, x, y, z, tau]| SpinDensity { density, gradient: [x, y, z], tau })
+            .map(|&[density, x, y, z, tau]| SpinDensity { density, gradient: [x, y, z], tau, laplacian: tau })
             .collect();
         to_second_order(functional.energy_density(&spins), inputs)
     })
