@@ -1,7 +1,32 @@
-//! Between the caller's arrays and the matrices of a pass.
+//! The forms in which a caller can give a density.
 
-use ndarray::{Array, Array2, ArrayViewD, Dimension};
-use xc_integrate_core::pass::SymmetricMatrix;
+use ndarray::{Array2, ArrayBase, ArrayView1, ArrayView2, Axis, CowArray, Data, Dimension, Ix2, Ix3};
+
+/// A density: an `ndarray` array or view in any memory order, or [`Orbitals`].
+///
+/// | shape | matrices |
+/// | --- | --- |
+/// | `(n, n)` | the total density of a restricted system |
+/// | `(2, n, n)` | alpha and beta |
+/// | `(4, n, n)` | the total density, and the magnetisation along x, y and z |
+///
+/// Only the symmetric part of each matrix counts.
+pub trait Density {
+    /// The number of axes of the density, and of its potential.
+    type Axes: Dimension;
+
+    /// The density matrices.
+    fn matrices(&self) -> Result<CowArray<'_, f64, Self::Axes>, DensityError>;
+}
+
+/// Occupied orbitals, which stand for the matrix `C diag(occupations) Cᵀ`. An array of two is alpha and beta.
+#[derive(Clone, Copy, Debug)]
+pub struct Orbitals<'a> {
+    /// `[function][orbital]`.
+    pub coefficients: ArrayView2<'a, f64>,
+    /// The electrons in each orbital: up to 2 if restricted. Empty orbitals cost nothing.
+    pub occupations: ArrayView1<'a, f64>,
+}
 
 /// Why an array is not a density for this basis.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -10,43 +35,56 @@ use xc_integrate_core::pass::SymmetricMatrix;
 pub enum DensityError {
     #[error(
         "the density has shape {found:?}, but the basis has {functions} functions: expected \
-         [{functions}, {functions}] for the total, or [2, {functions}, {functions}] for alpha and beta"
+         [{functions}, {functions}] for the total, [2, {functions}, {functions}] for alpha and beta, or \
+         [4, {functions}, {functions}] for the total and the magnetisation"
     )]
     Shape { found: Vec<usize>, functions: usize },
     #[error("element {index:?} of the density is not finite (indices count from 0)")]
     NotFinite { index: Vec<usize> },
+    #[error("there are {orbitals} orbitals (columns of the coefficients), but {occupations} occupations")]
+    Occupations { orbitals: usize, occupations: usize },
+    #[error("the alpha orbitals have {alpha} coefficients each, but the beta ones {beta}")]
+    UnlikeSpins { alpha: usize, beta: usize },
 }
 
-/// The symmetric part of a total density, or of alpha and beta.
-pub(crate) fn spin_matrices(
-    density: ArrayViewD<f64>,
-    functions: usize,
-) -> Result<Vec<SymmetricMatrix>, DensityError> {
-    if density.shape() != [functions; 2] && density.shape() != [2, functions, functions] {
-        return Err(DensityError::Shape { found: density.shape().to_vec(), functions });
+impl<S: Data<Elem = f64>, D: Dimension> Density for ArrayBase<S, D> {
+    type Axes = D;
+
+    fn matrices(&self) -> Result<CowArray<'_, f64, D>, DensityError> {
+        Ok(self.view().into())
     }
-    symmetric_parts(density).map_err(|index| DensityError::NotFinite { index })
 }
 
-/// The symmetric part of each matrix in the last two axes, or the index of an element that is not finite.
-pub(crate) fn symmetric_parts(stack: ArrayViewD<f64>) -> Result<Vec<SymmetricMatrix>, Vec<usize>> {
-    if let Ok(matrix) = stack.view().into_dimensionality() {
-        return SymmetricMatrix::new(matrix)
-            .map(|part| vec![part])
-            .map_err(|(row, column)| vec![row, column]);
+impl<T: Density> Density for &T {
+    type Axes = T::Axes;
+
+    fn matrices(&self) -> Result<CowArray<'_, f64, T::Axes>, DensityError> {
+        T::matrices(self)
     }
-    let mut parts = Vec::new();
-    for (place, inner) in stack.outer_iter().enumerate() {
-        parts.extend(symmetric_parts(inner).map_err(|index| [vec![place], index].concat())?);
-    }
-    Ok(parts)
 }
 
-/// Joins matrices into one array of the caller's shape.
-pub(crate) fn join<D: Dimension>(matrices: Vec<Array2<f64>>, shape: D) -> Array<f64, D> {
-    let mut parts = matrices.into_iter().map(|matrix| matrix.into_raw_vec_and_offset().0);
-    let mut elements = parts.next().unwrap_or_default();
-    elements.reserve_exact(shape.size() - elements.len());
-    parts.for_each(|part| elements.extend_from_slice(&part));
-    Array::from_shape_vec(shape, elements).expect("a pass gives a matrix for each that it takes")
+impl Density for Orbitals<'_> {
+    type Axes = Ix2;
+
+    fn matrices(&self) -> Result<CowArray<'_, f64, Ix2>, DensityError> {
+        let (orbitals, occupations) = (self.coefficients.ncols(), self.occupations.len());
+        if orbitals != occupations {
+            return Err(DensityError::Occupations { orbitals, occupations });
+        }
+        let occupied: Vec<_> = (0..orbitals).filter(|&orbital| self.occupations[orbital] != 0.0).collect();
+        let coefficients = self.coefficients.select(Axis(1), &occupied);
+        let weighted: Array2<f64> = &coefficients * &self.occupations.select(Axis(0), &occupied);
+        Ok(weighted.dot(&coefficients.t()).into())
+    }
+}
+
+impl Density for [Orbitals<'_>; 2] {
+    type Axes = Ix3;
+
+    fn matrices(&self) -> Result<CowArray<'_, f64, Ix3>, DensityError> {
+        let (alpha, beta) = (self[0].matrices()?, self[1].matrices()?);
+        let both = ndarray::stack(Axis(0), &[alpha.view(), beta.view()]);
+        both.map(Into::into)
+            .map_err(|_| DensityError::UnlikeSpins { alpha: alpha.nrows(), beta: beta.nrows() })
+    }
 }

@@ -1,84 +1,117 @@
-//! Chooses a backend, and makes the plan that it runs on.
+//! One quadrature's plan, and the backend that runs passes over it.
 
 use std::sync::Arc;
 
-use xc_integrate_core::basis::Basis;
-use xc_integrate_core::grid::Grid;
-use xc_integrate_core::molecule::Molecule;
-use xc_integrate_core::pass::{self, Pass, PassError, PassOutput};
-use xc_integrate_core::plan::Plan;
-use xc_integrate_core::reference::ReferenceBackend;
-use xc_integrate_cpu::{CpuBackend, Level, make_plan};
-use xc_integrate_gpu::{Gpu, GpuBackend};
+use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
+use xc_integrate_core::grid::{Grid, GridPoint};
+use xc_integrate_core::pass::{self, PairSums, Pairs, Pass, PassError, PassOutput, Site};
+use xc_integrate_core::plan::{PADDING, Plan};
+use xc_integrate_cpu::make_plan;
 
-use crate::{Backend, Error, Settings};
+use crate::device::Device;
+use crate::{Basis, Error, GridSettings, Molecule, Partition, Progress, Quadrature, Settings};
 
-/// Which backend an integrator runs on, and why.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BackendInfo {
-    /// Never [`Backend::Auto`].
-    pub backend: Backend,
-    /// The adapter's name, or the instruction set and the threads.
-    pub device: String,
-    /// Why this backend was taken.
-    pub reason: String,
-}
-
-/// A plan and the backend that runs passes over it.
 pub(crate) struct Engine {
+    pub device: Device,
     pub plan: Arc<Plan>,
-    pub backend: Box<dyn pass::Backend>,
-    pub info: BackendInfo,
-    /// The points of the grid, without the plan's padding.
+    /// None if the points have no parent atoms.
+    pub partition: Option<Partition>,
+    /// The points of the quadrature, without the plan's padding.
     pub point_count: usize,
+    backend: Box<dyn pass::Backend>,
+    progress: Progress,
 }
 
 impl Engine {
-    pub fn new(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Self, Error> {
-        let (gpu, reason) = match settings.backend {
-            Backend::Auto => match Gpu::open_hardware().and_then(|gpu| gpu.check_fits(basis).map(|()| gpu)) {
-                Ok(gpu) => (Some(gpu), "it has f64 and passed the self-test".to_owned()),
-                Err(cause) => (None, cause.to_string()),
-            },
-            Backend::Gpu => (Some(Gpu::open_any()?), "asked for".to_owned()),
-            Backend::Cpu | Backend::Reference => (None, "asked for".to_owned()),
-        };
-        gpu.as_ref().map_or(Ok(()), |gpu| gpu.check_fits(basis))?;
-        let points = Grid::new(molecule, &settings.grid)?.into_points();
-        let mut shape = if gpu.is_some() { GpuBackend::SHAPE } else { CpuBackend::SHAPE };
-        shape.batch_points = xc_integrate_core::pass::knob("BATCH", shape.batch_points as f64) as usize;
+    pub fn on_grid(
+        device: Device,
+        molecule: &Molecule,
+        basis: &Basis,
+        grid: &GridSettings,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        settings.progress.begin(1)?;
+        let points = device.install(|| Grid::new(molecule, grid))?.into_points();
+        Self::new(
+            device,
+            molecule,
+            basis,
+            &Quadrature { points, partition: Some(grid.partition.clone()) },
+            settings,
+        )
+    }
+
+    pub fn new(
+        device: Device,
+        molecule: &Molecule,
+        basis: &Basis,
+        quadrature: &Quadrature,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (points, progress) = (&quadrature.points, settings.progress.clone());
+        let (shape, tolerance) = (device.shape(), settings.tolerance_hartree);
+        progress.begin(1)?;
         let plan =
-            Arc::new(make_plan(molecule.clone(), basis.clone(), &points, shape, settings.tolerance_hartree));
-        let (kind, device, backend): (_, _, Box<dyn pass::Backend>) = match gpu {
-            Some(gpu) => (Backend::Gpu, gpu.description(), Box::new(GpuBackend::new(gpu, plan.clone()))),
-            None if settings.backend == Backend::Reference => {
-                (Backend::Reference, "scalar f64".to_owned(), Box::new(ReferenceBackend::new(plan.clone())))
-            }
-            None => {
-                let backend = CpuBackend::new(plan.clone(), Level::new());
-                let threads = rayon::current_num_threads();
-                let plural = if threads == 1 { "" } else { "s" };
-                (
-                    Backend::Cpu,
-                    format!("{}, {threads} thread{plural}", backend.instruction_set()),
-                    Box::new(backend),
-                )
-            }
-        };
-        Ok(Self {
-            plan,
-            backend,
-            info: BackendInfo { backend: kind, device, reason },
-            point_count: points.len(),
-        })
+            Arc::new(device.install(|| make_plan(molecule.clone(), basis.clone(), points, shape, tolerance)));
+        let (backend, partition) = (device.backend(plan.clone()), quadrature.partition.clone());
+        Ok(Self { device, plan, partition, point_count: points.len(), backend, progress })
     }
 
     /// Runs a pass, and refuses sums that are not finite. The backend does the same for matrices.
-    pub fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError> {
-        let output = self.backend.run(pass)?;
+    pub fn run(&mut self, pass: Pass) -> Result<PassOutput, PassError> {
+        let output = self.device.install(|| self.backend.run(&Pass { progress: &self.progress, ..pass }))?;
         let is_finite =
             output.sums.iter().chain(output.atom_gradient.as_flattened()).all(|sum| sum.is_finite());
         if is_finite { Ok(output) } else { Err(PassError::NotFinite) }
+    }
+
+    pub fn pair_sums(&mut self, sites: &[Site], with_forces: bool) -> Result<Vec<PairSums>, PassError> {
+        let pairs = Pairs { sites, targets: 0..sites.len(), with_forces, progress: &self.progress };
+        self.device.install(|| self.backend.pair_sums(&pairs))
+    }
+
+    /// The points in the order that they were given.
+    pub fn points(&self) -> Vec<GridPoint> {
+        self.unsort(&self.plan.points)
+    }
+
+    /// `[array][point]`, from the plan's order of points to the caller's.
+    pub fn to_callers_order(&self, arrays: ArrayView2<f64>) -> Result<Array2<f64>, PassError> {
+        let arrays = arrays.as_standard_layout();
+        let rows = arrays.as_slice().expect("the layout is standard").par_chunks(self.plan.points.len());
+        let values = self.device.install(|| rows.map(|row| self.unsort(row)).collect::<Vec<_>>()).concat();
+        if !values.iter().all(|value| value.is_finite()) {
+            return Err(PassError::NotFinite);
+        }
+        Ok(Array2::from_shape_vec((arrays.nrows(), self.point_count), values)
+            .expect("a value for each point"))
+    }
+
+    /// The inverse of [`Self::to_callers_order`].
+    pub fn to_plans_order(&self, arrays: ArrayView2<f64>) -> Array2<f64> {
+        let origins = &self.plan.origins;
+        let mut sorted = Array2::zeros((arrays.nrows(), origins.len()));
+        let rows = sorted.as_slice_mut().expect("the layout is standard").par_chunks_mut(origins.len());
+        self.device.install(|| {
+            rows.enumerate().for_each(|(index, row)| {
+                let source = arrays.row(index);
+                for (value, &origin) in row.iter_mut().zip(origins).filter(|(_, origin)| **origin != PADDING)
+                {
+                    *value = source[origin as usize];
+                }
+            });
+        });
+        sorted
+    }
+
+    fn unsort<T: Copy>(&self, sorted: &[T]) -> Vec<T> {
+        let mut values = vec![sorted[0]; self.point_count];
+        for (&origin, &value) in
+            self.plan.origins.iter().zip(sorted).filter(|(origin, _)| **origin != PADDING)
+        {
+            values[origin as usize] = value;
+        }
+        values
     }
 }

@@ -4,8 +4,8 @@ use xc_integrate_core::grid::GridError;
 use xc_integrate_core::pass::PassError;
 use xc_integrate_gpu::GpuUnavailable;
 
-use crate::DensityError;
 use crate::settings::{MAX_THREADS, TOLERANCES};
+use crate::{CallbackError, DensityError, QuadratureError};
 
 /// The most basis functions. One matrix of this size takes 80 GB.
 pub(crate) const MAX_FUNCTIONS: usize = 100_000;
@@ -31,6 +31,32 @@ pub enum Error {
     NoGpu(#[from] GpuUnavailable),
     #[error(transparent)]
     Density(#[from] DensityError),
+    #[error(transparent)]
+    Quadrature(#[from] QuadratureError),
+    #[error("the points have no parent atoms, which weight derivatives and sums by atom need")]
+    NoParents,
+    #[error("the trial has shape {found:?}: expected the density's, {density:?}, or a stack of such")]
+    TrialShape { found: Vec<usize>, density: Vec<usize> },
+    #[error("element {index:?} of the trial is not finite (indices count from 0)")]
+    TrialNotFinite { index: Vec<usize> },
+    #[error("the kernel was made by another integrator")]
+    ForeignKernel,
+    #[error("a triplet kernel needs a restricted density")]
+    TripletOfOpenShell,
+    #[error("there is no kernel for a non-collinear density")]
+    NonCollinearKernel,
+    #[error("there is no kernel for VV10: take the functional without it, as most response programs do")]
+    Vv10Kernel,
+    #[error("VV10 has b = {b} and C = {c}; b must be from 0.001 to 1000, and C from 0 to 1000")]
+    Vv10Parameters { b: f64, c: f64 },
+    #[error("there are {found} variables at each point; there must be 1, 4, 5 or 6")]
+    VariableCount { found: usize },
+    #[error("the {what} has shape {found:?}: expected {expected:?}")]
+    GridShape { what: &'static str, found: Vec<usize>, expected: Vec<usize> },
+    #[error("the {what} is not finite at point {point} (points count from 0)")]
+    GridNotFinite { what: &'static str, point: usize },
+    #[error("the functional's callback failed")]
+    Callback(#[source] CallbackError),
     #[error(transparent)]
     Pass(#[from] PassError),
 }

@@ -1,52 +1,46 @@
-//! The type that a caller holds: one geometry's plan, backend and threads.
+//! The type that a caller holds. Its jobs are in [`crate::jobs`].
 
-use ndarray::{AsArray, Dimension};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use xc_integrate_core::pass::SymmetricMatrix;
 
-use crate::density::spin_matrices;
-use crate::engine::{BackendInfo, Engine};
+use crate::device::{BackendInfo, Device};
+use crate::engine::Engine;
 use crate::error::MAX_FUNCTIONS;
-use crate::{Basis, Error, ExcVxc, Functional, Molecule, Settings, jobs};
+use crate::layout::Layout;
+use crate::{Basis, Density, Error, Molecule, Quadrature, Settings};
 
 /// Integrates exchange-correlation quantities for one geometry and basis, with any functional and density.
 ///
 /// A call gives the same bits whatever came before it, and however many threads run it.
 pub struct Integrator {
-    engine: Engine,
-    pool: Option<ThreadPool>,
+    pub(crate) engine: Engine,
+    pub(crate) layout: Layout,
+    /// Made when a functional first needs it.
+    vv10_engine: Option<Engine>,
+    settings: Settings,
 }
 
 impl Integrator {
     /// Builds the grid, cuts it into batches, screens the basis on each, and chooses the backend.
     pub fn new(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Self, Error> {
-        settings.check()?;
-        if basis.atom_count() != molecule.atoms().len() {
-            return Err(Error::WrongBasis { atoms: molecule.atoms().len(), basis_atoms: basis.atom_count() });
-        }
-        if !(1..=MAX_FUNCTIONS).contains(&basis.function_count()) {
-            return Err(Error::FunctionCount { found: basis.function_count() });
-        }
-        let pool =
-            settings.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
-        let pool = pool.transpose().map_err(|cause| Error::Threads { cause: cause.to_string() })?;
-        let engine = in_pool(pool.as_ref(), || Engine::new(molecule, basis, settings))?;
-        Ok(Self { engine, pool })
+        let device = check_and_choose(molecule, basis, settings)?;
+        Ok(Self::of(Engine::on_grid(device, molecule, basis, &settings.grid, settings)?, settings))
     }
 
-    /// The exchange-correlation energy of a density, and its derivative by that density.
-    ///
-    /// The density is `(n, n)` or `(2, n, n)`, given by reference or as a view. For a hybrid functional this
-    /// is the semilocal part: the caller adds [`Functional::exact_exchange`].
-    pub fn exc_vxc<'a, D: Dimension>(
-        &mut self,
-        functional: &Functional,
-        density: impl AsArray<'a, f64, D>,
-    ) -> Result<ExcVxc<D>, Error> {
-        let density = density.into();
-        self.run(|engine| {
-            let spins = spin_matrices(density.view().into_dyn(), engine.plan.basis.function_count())?;
-            Ok(jobs::exc_vxc(engine, functional, &spins, density.raw_dim())?)
-        })
+    /// The same on the caller's points, in place of the grid that the settings name.
+    pub fn with_points(
+        molecule: &Molecule,
+        basis: &Basis,
+        quadrature: &Quadrature,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        quadrature.check_parents(molecule.atoms().len())?;
+        let device = check_and_choose(molecule, basis, settings)?;
+        Ok(Self::of(Engine::new(device, molecule, basis, quadrature, settings)?, settings))
+    }
+
+    fn of(engine: Engine, settings: &Settings) -> Self {
+        let layout = Layout::new(&engine.plan.basis, settings.convention);
+        Self { engine, layout, vv10_engine: None, settings: settings.clone() }
     }
 
     /// The number of basis functions: n in a density's shape.
@@ -54,25 +48,52 @@ impl Integrator {
         self.engine.plan.basis.function_count()
     }
 
-    /// The number of grid points whose weight is not negligible.
+    /// The number of atoms, ghosts included.
+    pub fn atom_count(&self) -> usize {
+        self.engine.plan.basis.atom_count()
+    }
+
+    /// The number of points. A grid leaves out those of negligible weight.
     pub fn point_count(&self) -> usize {
         self.engine.point_count
     }
 
-    /// Which backend runs, and why.
-    pub fn backend(&self) -> &BackendInfo {
-        &self.engine.info
+    /// The points and weights, in the order of every per-point array.
+    pub fn quadrature(&self) -> Quadrature {
+        Quadrature { points: self.engine.points(), partition: self.engine.partition.clone() }
     }
 
-    fn run<T: Send>(&mut self, job: impl FnOnce(&mut Engine) -> T + Send) -> T {
-        in_pool(self.pool.as_ref(), || job(&mut self.engine))
+    /// Which backend runs, and why.
+    pub fn backend(&self) -> &BackendInfo {
+        &self.engine.device.info
+    }
+
+    /// A density's matrices in the basis's own order, and its shape.
+    pub(crate) fn read<D: Density>(&self, density: &D) -> Result<(Vec<SymmetricMatrix>, D::Axes), Error> {
+        let density = density.matrices()?;
+        let (layout, view) = (&self.layout, density.view().into_dyn());
+        Ok((self.engine.device.install(|| layout.density(view))?, density.raw_dim()))
+    }
+
+    pub(crate) fn vv10_engine(&mut self) -> Result<&mut Engine, Error> {
+        let (device, plan, settings) = (&self.engine.device, &self.engine.plan, &self.settings);
+        Ok(match &mut self.vv10_engine {
+            Some(engine) => engine,
+            empty => {
+                let grid = &settings.vv10_grid;
+                empty.insert(Engine::on_grid(device.clone(), &plan.molecule, &plan.basis, grid, settings)?)
+            }
+        })
     }
 }
 
-fn in_pool<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
-    match pool {
-        Some(pool) => pool.install(work),
-        // On a thread of the pool, each parallel step starts without a hand-over.
-        None => rayon::scope(|_| work()),
+fn check_and_choose(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Device, Error> {
+    settings.check()?;
+    if basis.atom_count() != molecule.atoms().len() {
+        return Err(Error::WrongBasis { atoms: molecule.atoms().len(), basis_atoms: basis.atom_count() });
     }
+    if !(1..=MAX_FUNCTIONS).contains(&basis.function_count()) {
+        return Err(Error::FunctionCount { found: basis.function_count() });
+    }
+    Device::choose(basis, settings)
 }

@@ -21,15 +21,17 @@
 //! ```
 //!
 //! # Conventions
-//! Lengths are in bohr and energies in hartree. Functions are in PySCF's order and normalisation; see
-//! [`Basis`] and [`Harmonics`]. A density is `(n, n)` for the total of a restricted system, or `(2, n, n)`
-//! for alpha and beta, in any memory order. Only its symmetric part counts.
+//! Lengths are in bohr and energies in hartree. Functions are in PySCF's order and normalisation, unless the
+//! settings name another [`Convention`]. [`Density`] lists the shapes of a density.
 
 mod density;
+mod device;
 mod engine;
 mod error;
 mod integrator;
 mod jobs;
+mod layout;
+mod quadrature;
 mod settings;
 
 pub use ndarray;
@@ -39,7 +41,7 @@ pub use xc_integrate_core::grid::{
     GridError, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
 };
 pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
-pub use xc_integrate_core::pass::PassError;
+pub use xc_integrate_core::pass::{PassError, Progress};
 pub use xc_integrate_formats::{
     BasisSet, CorePotential, Fault, FileError, LengthUnit, OutputFile, parse_xyz, read_density, read_xyz,
 };
@@ -50,9 +52,10 @@ pub use xc_integrate_functional::{
 pub use xc_integrate_gpu::GpuUnavailable;
 pub use xc_integrate_guess::{GuessError, SpinDensities, superposed_atoms};
 
-pub use crate::density::DensityError;
-pub use crate::engine::BackendInfo;
+pub use crate::density::{Density, DensityError, Orbitals};
+pub use crate::device::BackendInfo;
 pub use crate::error::Error;
 pub use crate::integrator::Integrator;
-pub use crate::jobs::ExcVxc;
+pub use crate::jobs::{Callback, CallbackError, Energy, ExcGradient, ExcVxc, Integrand, Kernel, LibxcPoints};
+pub use crate::quadrature::{Quadrature, QuadratureError};
 pub use crate::settings::{Backend, Settings};

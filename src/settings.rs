@@ -4,9 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
-use xc_integrate_core::grid::GridSettings;
-
-use crate::Error;
+use crate::{Convention, Error, GridSettings, Progress};
 
 /// The tolerances that are taken, in hartree. Rounding in f64 is about the lower end.
 pub(crate) const TOLERANCES: RangeInclusive<f64> = 1e-14..=1e-3;
@@ -35,11 +33,15 @@ impl fmt::Display for Backend {
 }
 
 /// The choices that go into an [`Integrator`](crate::Integrator). Start from `Settings::default()`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     /// The quadrature.
     pub grid: GridSettings,
+    /// The quadrature for a functional's VV10 part, whose cost is quadratic in the points. 50x194 by default.
+    pub vv10_grid: GridSettings,
+    /// The order and norms of the functions in every matrix that the caller gives or gets.
+    pub convention: Convention,
     /// The error allowed in Exc and in any element of Vxc, against exact arithmetic on the same grid.
     /// From 1e-14 to 1e-3; 1e-9 by default.
     pub tolerance_hartree: f64,
@@ -47,11 +49,24 @@ pub struct Settings {
     pub backend: Backend,
     /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
     pub threads: Option<NonZeroUsize>,
+    /// Keep a clone to watch or cancel the integrator's work from another thread.
+    pub progress: Progress,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { grid: GridSettings::default(), tolerance_hartree: 1e-9, backend: Backend::Auto, threads: None }
+        Self {
+            grid: GridSettings::default(),
+            vv10_grid: GridSettings {
+                size: "50x194".parse().expect("a valid size"),
+                ..GridSettings::default()
+            },
+            convention: Convention::default(),
+            tolerance_hartree: 1e-9,
+            backend: Backend::Auto,
+            threads: None,
+            progress: Progress::default(),
+        }
     }
 }
 
@@ -60,6 +75,12 @@ impl Settings {
     #[must_use]
     pub fn with_grid(self, grid: GridSettings) -> Self {
         Self { grid, ..self }
+    }
+
+    /// These settings with another convention for the functions.
+    #[must_use]
+    pub fn with_convention(self, convention: Convention) -> Self {
+        Self { convention, ..self }
     }
 
     /// These settings with another tolerance.

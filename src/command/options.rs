@@ -19,7 +19,10 @@ pub struct Options {
     pub basis: PathBuf,
     /// Such as svwn5, pbe, b3lyp or r2scan; for a hybrid, the semilocal part
     #[arg(long, value_name = "NAME", default_value = "pbe")]
-    pub functional: Functional,
+    functional: Functional,
+    /// Leave out the functional's VV10 part, for which there is no kernel
+    #[arg(long)]
+    without_vv10: bool,
     /// (n, n) total or (2, n, n) alpha and beta, in PySCF's order [default: superposed atoms]
     #[arg(long, value_name = "FILE.npy")]
     pub density: Option<PathBuf>,
@@ -36,6 +39,21 @@ pub struct Options {
     /// Write dExc/d(density), shaped like the density
     #[arg(long, value_name = "OUT.npy", help_heading = "Output")]
     pub vxc: Option<PathBuf>,
+    /// Give dExc/dR at a fixed density matrix, in hartree/bohr
+    #[arg(long, help_heading = "Output")]
+    pub gradient: bool,
+    /// Leave the weight derivatives out of the gradient
+    #[arg(long, requires = "gradient", help_heading = "Output")]
+    pub fixed_grid: bool,
+    /// A change in the density, shaped like it, or a stack of such
+    #[arg(long, value_name = "FILE.npy", requires = "fxc", help_heading = "Output")]
+    pub trial: Option<PathBuf>,
+    /// Write dVxc/d(density) applied to the trial
+    #[arg(long, value_name = "OUT.npy", requires = "trial", help_heading = "Output")]
+    pub fxc: Option<PathBuf>,
+    /// Take the trial for a change in the spin density of a restricted system
+    #[arg(long, requires = "trial", help_heading = "Output")]
+    pub triplet: bool,
     /// Print one JSON object in place of the report
     #[arg(long, help_heading = "Output")]
     pub json: bool,
@@ -89,6 +107,10 @@ impl Options {
         }
     }
 
+    pub fn functional(&self) -> Functional {
+        if self.without_vv10 { self.functional.clone().without_vv10() } else { self.functional.clone() }
+    }
+
     pub fn harmonics(&self) -> Option<Harmonics> {
         self.cartesian.then_some(Harmonics::Cartesian).or(self.spherical.then_some(Harmonics::Spherical))
     }
@@ -110,6 +132,6 @@ impl Options {
 
     /// The files that no output may replace.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.molecule, &self.basis].into_iter().chain(&self.density)
+        [&self.molecule, &self.basis].into_iter().chain(&self.density).chain(&self.trial)
     }
 }

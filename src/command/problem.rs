@@ -13,6 +13,7 @@ pub struct Problem {
     pub harmonics: Harmonics,
     pub basis: Basis,
     pub density: ArrayD<f64>,
+    pub trials: Option<ArrayD<f64>>,
     /// For reading the files and, with no density among them, solving the atoms.
     pub seconds: f64,
 }
@@ -30,8 +31,9 @@ impl Problem {
                 superposed_atoms(&molecule, &basis, |element| set.core_potential(element))?.into_lowest_spin()
             }
         };
+        let trials = options.trial.as_ref().map(read_density).transpose()?;
         let seconds = start.elapsed().as_secs_f64();
-        Ok(Self { molecule, basis_name: set.name().to_owned(), harmonics, basis, density, seconds })
+        Ok(Self { molecule, basis_name: set.name().to_owned(), harmonics, basis, density, trials, seconds })
     }
 
     pub fn is_restricted(&self) -> bool {

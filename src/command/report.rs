@@ -5,11 +5,11 @@ use xc_integrate::Harmonics;
 
 use crate::options::Options;
 use crate::problem::Problem;
-use crate::run::Outcome;
+use crate::run::{Outcome, Timing};
 
 pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
-    let (settings, functional) = (options.settings(), &options.functional);
-    let object = json!({
+    let (settings, functional) = (options.settings(), options.functional());
+    let mut object = json!({
         "exc": outcome.exc,
         "electrons": outcome.electrons,
         "functional": functional.name(),
@@ -32,12 +32,25 @@ pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
             "evaluate": outcome.build.fastest_seconds,
         },
     });
+    if let Some(vv10) = outcome.vv10 {
+        object["vv10"] = json!(vv10);
+    }
+    if let Some((gradient, timing)) = &outcome.gradient {
+        object["gradient"] = gradient.outer_iter().map(|row| row.to_vec()).collect();
+        object["seconds"]["gradient"] = json!(timing.fastest_seconds);
+    }
+    if let Some(timing) = outcome.kernel {
+        object["seconds"]["kernel"] = json!(timing.fastest_seconds);
+    }
     format!("{object:#}")
 }
 
 pub fn text(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
-    let sections =
-        [inputs(options, problem, outcome), results(options, outcome), times(options, problem, outcome)];
+    let sections = [
+        inputs(options, problem, outcome),
+        results(options, problem, outcome),
+        times(options, problem, outcome),
+    ];
     let line = |(label, value): &(&str, String)| format!("{label:<12}{}", printable(value));
     sections.map(|rows| rows.iter().map(line).collect::<Vec<_>>().join("\n")).join("\n\n")
 }
@@ -45,7 +58,7 @@ pub fn text(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
 type Rows = Vec<(&'static str, String)>;
 
 fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
-    let (functional, backend) = (&options.functional, &outcome.backend);
+    let (functional, backend) = (options.functional(), &outcome.backend);
     let exchange = match functional.exact_exchange().short_range {
         0.0 => String::new(),
         share => format!(", without its {share} of exact exchange"),
@@ -74,27 +87,43 @@ fn inputs(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
     ]
 }
 
-fn results(options: &Options, outcome: &Outcome) -> Rows {
+fn results(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
     let tolerance = options.settings().tolerance_hartree;
     let mut rows = vec![
         ("electrons", format!("{:.8}", outcome.electrons)),
         ("Exc", format!("{:.10} hartree (tolerance {tolerance:e})", outcome.exc)),
     ];
-    rows.extend(options.vxc.iter().map(|path| ("Vxc", format!("written to {}", path.display()))));
+    rows.extend(outcome.vv10.map(|vv10| ("", format!("{vv10:.10} of it VV10"))));
+    for (label, path) in [("Vxc", &options.vxc), ("response", &options.fxc)] {
+        rows.extend(path.iter().map(|path| (label, format!("written to {}", path.display()))));
+    }
+    if let Some((gradient, _)) = &outcome.gradient {
+        rows.push(("gradient", "dExc/dR in hartree/bohr".to_owned()));
+        for (index, (atom, row)) in problem.molecule.atoms().iter().zip(gradient.outer_iter()).enumerate() {
+            let name = format!("{} {}", index + 1, atom.element);
+            rows.push(("", format!("{name:<8}{:16.10}{:16.10}{:16.10}", row[0], row[1], row[2])));
+        }
+    }
     rows
 }
 
 fn times(options: &Options, problem: &Problem, outcome: &Outcome) -> Rows {
-    let mut build = seconds(outcome.build.first_seconds);
-    if options.repeat.get() > 1 {
-        build +=
-            &format!(" at first, {} at best of {}", seconds(outcome.build.fastest_seconds), options.repeat);
-    }
-    vec![
+    let job = |timing: Timing| match options.repeat.get() {
+        1 => seconds(timing.first_seconds),
+        count => format!(
+            "{} at first, {} at best of {count}",
+            seconds(timing.first_seconds),
+            seconds(timing.fastest_seconds)
+        ),
+    };
+    let mut rows = vec![
         ("input", seconds(problem.seconds)),
         ("set-up", seconds(outcome.setup_seconds)),
-        ("Exc + Vxc", build),
-    ]
+        ("Exc + Vxc", job(outcome.build)),
+    ];
+    rows.extend(outcome.gradient.iter().map(|(_, timing)| ("gradient", job(*timing))));
+    rows.extend(outcome.kernel.map(|timing| ("kernel", job(timing))));
+    rows
 }
 
 fn harmonics(problem: &Problem) -> &'static str {

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use xc_integrate::ndarray::Array2;
 use xc_integrate::{BackendInfo, Error, Integrator, OutputFile};
 
 use crate::options::Options;
@@ -11,9 +12,12 @@ pub struct Outcome {
     pub backend: BackendInfo,
     pub points: usize,
     pub exc: f64,
+    pub vv10: Option<f64>,
     pub electrons: f64,
     pub setup_seconds: f64,
     pub build: Timing,
+    pub gradient: Option<(Array2<f64>, Timing)>,
+    pub kernel: Option<Timing>,
 }
 
 /// The times of a job that ran once or more.
@@ -25,17 +29,36 @@ pub struct Timing {
 
 pub fn run(options: &Options, problem: &Problem) -> anyhow::Result<Outcome> {
     let vxc_file = options.vxc.as_ref().map(|path| OutputFile::create(path, options.inputs())).transpose()?;
+    let fxc_file =
+        options.fxc.as_ref().map(|path| OutputFile::create(path, options.inputs().chain(&options.vxc)));
+    let (fxc_file, functional, density) = (fxc_file.transpose()?, &options.functional(), &problem.density);
     let (mut integrator, setup_seconds) =
         timed(|| Integrator::new(&problem.molecule, &problem.basis, &options.settings()))?;
-    let (result, build) = repeat(options, || integrator.exc_vxc(&options.functional, &problem.density))?;
+    let (result, build) = repeat(options, || integrator.exc_vxc(functional, density))?;
+    let gradient = || {
+        let job = if options.fixed_grid { Integrator::fixed_grid_gradient } else { Integrator::gradient };
+        Ok(job(&mut integrator, functional, density)?.gradient)
+    };
+    let gradient = options.gradient.then(|| repeat(options, gradient)).transpose()?;
+    let response = problem.trials.as_ref().map(|trials| {
+        let job = if options.triplet { Integrator::triplet_kernel } else { Integrator::kernel };
+        repeat(options, || {
+            job(&mut integrator, functional, density).and_then(|kernel| integrator.contract(&kernel, trials))
+        })
+    });
+    let (changes, kernel) = response.transpose()?.unzip();
+    fxc_file.zip(changes).map(|(file, changes)| file.write_npy(&changes)).transpose()?;
     vxc_file.map(|file| file.write_npy(&result.vxc)).transpose()?;
     Ok(Outcome {
         backend: integrator.backend().clone(),
         points: integrator.point_count(),
         exc: result.exc,
+        vv10: result.vv10,
         electrons: result.electrons,
         setup_seconds,
         build,
+        gradient,
+        kernel,
     })
 }
 
@@ -57,6 +80,8 @@ fn repeat<T>(options: &Options, mut job: impl FnMut() -> Result<T, Error>) -> an
 fn name_the_file(error: Error, options: &Options) -> anyhow::Error {
     let path = match error {
         Error::Density(_) => options.density.as_ref(),
+        Error::TrialShape { .. } | Error::TrialNotFinite { .. } => options.trial.as_ref(),
+        Error::Vv10Kernel => return anyhow::anyhow!("{error} (--without-vv10)"),
         _ => None,
     };
     match path {

@@ -50,16 +50,11 @@ impl CpuBackend {
         );
         Self { tables: Tables::new(&plan.basis), plan, level, workers: Vec::new() }
     }
+}
 
-    /// The name of the instruction set, for reports.
-    pub fn instruction_set(&self) -> String {
-        format!("{:?}", self.level)
-            .split('(')
-            .next()
-            .unwrap_or_default()
-            .to_uppercase()
-            .replace("AVX512", "AVX-512")
-    }
+/// The name of an instruction set, for reports.
+pub fn instruction_set(level: Level) -> String {
+    format!("{level:?}").split('(').next().unwrap_or_default().to_uppercase().replace("AVX512", "AVX-512")
 }
 
 impl Backend for CpuBackend {

@@ -15,7 +15,7 @@ pub struct SymmetricMatrix {
 
 impl SymmetricMatrix {
     /// The symmetric part of a square matrix, or the row and column of an element that is not finite.
-    pub fn new(matrix: ArrayView2<f64>) -> Result<Self, (usize, usize)> {
+    pub fn new(matrix: ArrayView2<f64>) -> Result<Self, [usize; 2]> {
         let elements = add_transpose(matrix, |a, b| 0.5 * a + 0.5 * b);
         // Bits order as absolute values do, with infinity and NaN on top.
         let largest =
@@ -24,7 +24,13 @@ impl SymmetricMatrix {
             return Ok(Self { elements, largest });
         }
         let fault = matrix.indexed_iter().find(|(_, element)| !element.is_finite());
-        Err(fault.expect("the mean of two finite numbers is finite").0)
+        Err(fault.expect("the mean of two finite numbers is finite").0.into())
+    }
+
+    /// Multiplies each element by a positive factor that leaves it finite.
+    pub fn scale(&mut self, factor: f64) {
+        self.elements *= factor;
+        self.largest *= factor;
     }
 
     /// The elements.

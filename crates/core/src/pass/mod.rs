@@ -160,7 +160,7 @@ pub enum PassError {
 }
 
 /// Runs passes over the plan that it was made for.
-pub trait Backend: Send {
+pub trait Backend: Send + Sync {
     /// Runs one pass. The same pass gives the same bits, however many threads run it.
     fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError>;
 

@@ -89,6 +89,13 @@ impl Functional {
         Ok(sum)
     }
 
+    /// The same functional without its VV10 part, for a driver that adds it separately or a kernel that omits it.
+    #[must_use]
+    pub fn without_vv10(mut self) -> Self {
+        self.additions.vv10 = None;
+        self
+    }
+
     /// The same functional with another range separation, in bohr⁻¹.
     ///
     /// # Errors
