@@ -43,7 +43,8 @@ pub use xc_integrate_core::grid::{
 pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
 pub use xc_integrate_core::pass::{PassError, Progress};
 pub use xc_integrate_formats::{
-    BasisSet, CorePotential, Fault, FileError, LengthUnit, OutputFile, parse_xyz, read_density, read_xyz,
+    BasisSet, CorePotential, Fault, FileError, Frames, LengthUnit, OutputFile, Structure, Wavefunction,
+    parse_xyz, read_density, read_structure, read_xyz,
 };
 pub use xc_integrate_functional::{
     Channel, Condition, ExactExchange, Expression, Family, Functional, FunctionalError, Gas, Perturbative,

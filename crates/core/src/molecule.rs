@@ -3,6 +3,7 @@
 use nalgebra::Point3;
 
 use crate::element::Element;
+use crate::grid::centres::{Centre, Centres};
 
 /// One bohr in Angstrom: the CODATA 2010 value, which PySCF uses.
 pub const ANGSTROM_PER_BOHR: f64 = 0.529_177_210_92;
@@ -78,10 +79,16 @@ impl Molecule {
         if let Some(atom) = atoms.iter().position(|atom| !is_placed(atom)) {
             return Err(MoleculeError::BadCoordinate { atom });
         }
-        for (second, atom) in atoms.iter().enumerate().filter(|(_, atom)| !atom.is_ghost) {
-            let touches =
-                |other: &Atom| !other.is_ghost && atom.distance_bohr(other) < LEAST_NUCLEAR_DISTANCE_BOHR;
-            if let Some(first) = atoms[..second].iter().position(touches) {
+        let nuclei = atoms.iter().enumerate().filter(|(_, own)| !own.is_ghost);
+        let nuclei = Centres::new(
+            nuclei.map(|(atom, own)| Centre { atom, position_bohr: own.position_bohr.into() }).collect(),
+        );
+        for &Centre { atom: second, position_bohr } in &nuclei.list {
+            let mut first = second;
+            nuclei.visit_within(position_bohr, LEAST_NUCLEAR_DISTANCE_BOHR, &mut |other, _| {
+                first = first.min(other.atom)
+            });
+            if first < second {
                 return Err(MoleculeError::CoincidentNuclei { first, second });
             }
         }

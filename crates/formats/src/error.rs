@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use xc_integrate_core::basis::ShellError;
+use xc_integrate_core::basis::{MAX_FUNCTIONS, ShellError};
 use xc_integrate_core::element::Element;
 use xc_integrate_core::molecule::MoleculeError;
 
@@ -89,6 +89,11 @@ pub enum Fault {
     NotRegularFile,
     #[error("the file is larger than the limit of {limit_mebibytes} MiB")]
     TooLarge { limit_mebibytes: u64 },
+    #[error(
+        "this is a binary file, not text; unpack it if it is compressed, and convert a checkpoint with its \
+         program's tool (formchk, orca_2mkl)"
+    )]
+    Binary,
     #[error("this looks like {found}, which cannot be read here; give {wanted}")]
     OtherFormat { found: &'static str, wanted: &'static str },
     #[error("expected {0}")]
@@ -115,8 +120,10 @@ pub enum Fault {
     NuclearChargeColumn,
     #[error("the structure is periodic, and only molecules are supported")]
     Periodic,
-    #[error("frame {frame} differs from the first; give a file with one geometry")]
+    #[error("frame {frame} differs from the first, and no frame was chosen")]
     FramesDiffer { frame: usize },
+    #[error("there is no frame {wanted}: the file has {found}, counted from 1")]
+    NoSuchFrame { wanted: usize, found: usize },
 
     // Basis sets.
     #[error("no bundled basis set or file has this name; {}", suggestion(similar))]
@@ -147,6 +154,42 @@ pub enum Fault {
     TooManyCoreElectrons { element: Element, electrons: usize },
     #[error("the core potential has more than the limit of {limit} terms")]
     TooManyTerms { limit: usize },
+    #[error("this is not valid JSON: {0}")]
+    NotJson(String),
+    #[error("expected the key {0:?} in this object, as in the Basis Set Exchange's JSON")]
+    MissingKey(&'static str),
+
+    // Wavefunctions.
+    #[error("the file has no {0:?}; is it cut short, or written without its basis or orbitals?")]
+    Missing(&'static str),
+    #[error("{0:?} is given a second time; give a file with one wavefunction")]
+    Repeated(&'static str),
+    #[error("there are {found} values here, where {expected} are needed")]
+    WrongLength { expected: usize, found: usize },
+    #[error("there is no atom {0:?} in this file")]
+    NoSuchAtom(String),
+    #[error("the basis has more than the limit of {MAX_FUNCTIONS} functions")]
+    TooManyFunctions,
+    #[error("this orbital has a coefficient for function {found}, but the basis has {functions}")]
+    NoSuchFunction { found: usize, functions: usize },
+    #[error("{0} are not supported")]
+    Unsupported(&'static str),
+    #[error("the orbitals end early; is the file cut short?")]
+    OrbitalsCutShort,
+    #[error("no orbital is occupied")]
+    NoElectrons,
+    #[error(
+        "the orbitals hold {alpha} alpha electrons and no beta ones, against a nuclear charge of \
+         {nuclear_charge}; are the beta orbitals missing?"
+    )]
+    NoBetaOrbitals { alpha: usize, nuclear_charge: f64 },
+    #[error(
+        "the orbitals are not orthonormal in any known convention (at best they are off by {least_error:.1e}); \
+         the file may be damaged, or its program may have left out functions above g"
+    )]
+    NotOrthonormal { least_error: f64 },
+    #[error("a density matrix of {functions} functions does not fit in memory")]
+    OutOfMemory { functions: usize },
 
     // Arrays and output.
     #[error("this is not a NumPy .npy file, as numpy.save writes: {0}")]

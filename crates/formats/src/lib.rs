@@ -1,6 +1,7 @@
 //! Readers and writers for the files of xc-integrate.
 //!
 //! [`read_xyz`] gives a molecule, [`BasisSet`] its basis and [`read_density`] its density matrices;
+//! [`read_structure`] also takes trajectories, and Molden and fchk files, which hold all three.
 //! [`OutputFile`] takes the results. Whatever goes wrong is a [`FileError`].
 //!
 //! ```
@@ -17,11 +18,15 @@ mod error;
 mod foreign;
 mod npy;
 mod output;
+mod structure;
 mod text;
+mod wavefunction;
 mod xyz;
 
 pub use basis::{BasisSet, CorePotential};
 pub use error::{Fault, FileError};
 pub use npy::read_density;
 pub use output::OutputFile;
-pub use xyz::{LengthUnit, parse_xyz, read_xyz};
+pub use structure::{Structure, read_structure};
+pub use wavefunction::Wavefunction;
+pub use xyz::{Frames, LengthUnit, parse_xyz, read_xyz};

@@ -11,6 +11,9 @@ pub use convention::{Convention, MappedFunction};
 pub use overlap::Overlap;
 pub use shell::{Harmonics, MAX_ANGULAR_MOMENTUM, Shell, ShellError};
 
+/// The most basis functions. One matrix of this size takes 80 GB.
+pub const MAX_FUNCTIONS: usize = 100_000;
+
 /// The shells on each atom of a molecule.
 ///
 /// Functions run atom by atom and, in an atom, shell by shell in a stable sort by angular momentum.

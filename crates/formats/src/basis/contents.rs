@@ -12,6 +12,17 @@ use crate::text::Line;
 /// The most shells on an element. Published uncontracted sets have up to about 130.
 pub const MAX_SHELLS: usize = 500;
 
+/// A part of a file that an error can point to.
+pub trait Place {
+    fn locate(&self, fault: Fault) -> FileError;
+}
+
+impl Place for Line<'_> {
+    fn locate(&self, fault: Fault) -> FileError {
+        self.error(fault)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     pub harmonics: Option<Harmonics>,
@@ -39,33 +50,33 @@ pub fn harmonics_named(word: &str) -> Option<Harmonics> {
     }
 }
 
-/// Enters an element's whole definition, which starts at `line`. It may repeat an earlier one exactly.
+/// Enters an element's whole definition, which starts at `place`. It may repeat an earlier one exactly.
 pub fn define<T: PartialEq>(
     definitions: &mut BTreeMap<Element, T>,
     element: Element,
     definition: T,
-    line: &Line,
+    place: &impl Place,
 ) -> Result<(), FileError> {
     if definitions.get(&element).is_some_and(|earlier| *earlier != definition) {
-        return Err(line.error(Fault::ConflictingDefinitions(element)));
+        return Err(place.locate(Fault::ConflictingDefinitions(element)));
     }
     definitions.insert(element, definition);
     Ok(())
 }
 
-/// Appends the shells that start at `line` to an element's.
+/// Appends the shells that start at `place` to an element's.
 pub fn append(
     shells: &mut Vec<Shell>,
     more: Vec<Shell>,
     element: Element,
-    line: &Line,
+    place: &impl Place,
 ) -> Result<(), FileError> {
     for shell in more {
         if shells.len() == MAX_SHELLS {
-            return Err(line.error(Fault::TooManyShells { element, limit: MAX_SHELLS }));
+            return Err(place.locate(Fault::TooManyShells { element, limit: MAX_SHELLS }));
         }
         if shells.contains(&shell) {
-            return Err(line.error(Fault::RepeatedShell(element)));
+            return Err(place.locate(Fault::RepeatedShell(element)));
         }
         shells.push(shell);
     }

@@ -5,6 +5,7 @@ use xc_integrate_core::element::Element;
 
 use super::CorePotential;
 use super::contents::{Contents, append, define, harmonics_named};
+use super::core_potential::END_OF_POTENTIAL;
 use super::shell_table::{ShellTable, angular_momenta};
 use crate::error::{Fault, FileError};
 use crate::text::{Line, Lines};
@@ -90,19 +91,18 @@ fn read_core_potential(
     element: Element,
 ) -> Result<CorePotential, FileError> {
     let [_, channels, electrons] = heading.exact_fields().unwrap_or_default();
-    let channels: usize = channels
-        .parse()
-        .map_err(|_| heading.error(Fault::Expected("an ECP heading, such as \"I-ECP 3 28\"")))?;
+    let channels = heading.count(channels, "an ECP heading, such as \"I-ECP 3 28\"")?;
     let mut potential = CorePotential::new(element, electrons, heading)?;
     for channel in std::iter::once(None).chain((0..channels).map(Some)) {
         // The title is free text, so it may have been blank or a comment.
         lines.next_if(|title| title.content.parse::<usize>().is_err());
-        let count = lines.require("the end of its last ECP")?;
-        let terms: usize =
-            count.content.parse().map_err(|_| count.error(Fault::Expected("the number of ECP terms")))?;
-        for _ in 0..terms {
-            potential.add_term(channel, &lines.require("the end of its last ECP")?)?;
-        }
+        let count = lines.require(END_OF_POTENTIAL)?;
+        potential.add_lines(
+            channel,
+            count.count(count.content, "the number of ECP terms")?,
+            lines,
+            [0, 1, 2],
+        )?;
     }
     Ok(potential)
 }

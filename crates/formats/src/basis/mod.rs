@@ -1,14 +1,19 @@
-//! Basis sets: bundled ones, and NWChem and Gaussian94 files.
+//! Basis sets: bundled ones, and files in six formats.
 
-mod contents;
+pub(crate) mod contents;
 mod core_potential;
+mod element_names;
+mod gamess;
 mod gaussian94;
+mod json;
 mod nwchem;
-mod shell_table;
+mod orca;
+pub(crate) mod shell_table;
+mod turbomole;
 
 use std::path::Path;
 
-use xc_integrate_core::basis::{Basis, Harmonics, Shell};
+use xc_integrate_core::basis::{Basis, Harmonics, MAX_FUNCTIONS, Shell};
 use xc_integrate_core::element::Element;
 use xc_integrate_core::molecule::Molecule;
 
@@ -17,6 +22,12 @@ use crate::foreign;
 use crate::text::{Lines, parse_file};
 use contents::Contents;
 pub use core_potential::CorePotential;
+
+/// The largest basis file. The largest published sets take about 3 MiB.
+const MAX_MEBIBYTES: u64 = 64;
+
+const FORMATS: &str =
+    "a basis set in NWChem, Gaussian94, Turbomole, GAMESS-US, ORCA or Basis Set Exchange JSON format";
 
 /// Shells and core potentials by element, not yet placed on a molecule.
 #[derive(Clone, Debug)]
@@ -51,25 +62,49 @@ impl BasisSet {
     /// Reads a file; see [`BasisSet::parse`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        Ok(Self { name: path.display().to_string(), ..parse_file(path, Self::parse)? })
+        Ok(Self { name: path.display().to_string(), ..parse_file(path, MAX_MEBIBYTES, Self::parse)? })
     }
 
-    /// Parses text in NWChem's or Gaussian94's format, which its first line tells apart.
+    /// Parses NWChem, Gaussian94, Turbomole, GAMESS-US, ORCA or Basis Set Exchange JSON text, told apart by content.
     pub fn parse(text: &str) -> Result<Self, FileError> {
         let lines = Lines::new(text);
-        let parsed = match lines.peek() {
-            Some(first) if gaussian94::opens_with(&first) => gaussian94::parse(lines),
-            Some(first) if !nwchem::opens_with(&first) => {
-                Err(first.error(Fault::Expected("the start of a basis set in NWChem or Gaussian94 format")))
-            }
-            _ => nwchem::parse(lines),
-        };
-        let contents = parsed
-            .map_err(|error| foreign::explain(error, text, "a basis in NWChem or Gaussian94 format"))?;
+        let first = lines.peek().ok_or(Fault::NoShells)?;
+        let mut contents = match first {
+            _ if first.has_prefix("{") => json::parse(text),
+            _ if gaussian94::opens_with(&first) => gaussian94::parse(lines),
+            _ if nwchem::opens_with(&first) => nwchem::parse(lines),
+            _ if gamess::opens_with(&first) => gamess::parse(lines),
+            _ if lines.clone().any(|line| turbomole::opens_group(&line)) => turbomole::parse(lines),
+            _ if lines.clone().any(|line| orca::opens_block(&line)) => orca::parse(lines),
+            _ => Err(foreign::explain(first.error(Fault::Expected(FORMATS)), text, FORMATS)),
+        }?;
         if contents.shells.is_empty() {
             return Err(Fault::NoShells.into());
         }
+        if let Some(harmonics) = contents.harmonics {
+            for shell in contents.shells.values_mut().flatten() {
+                *shell = shell.clone().with_harmonics(harmonics);
+            }
+        }
         Ok(Self { name: "custom basis".to_owned(), contents })
+    }
+
+    /// A set with no elements, for [`BasisSet::with_element`] to add to.
+    pub fn empty() -> Self {
+        Self { name: String::new(), contents: Contents::default() }
+    }
+
+    /// This set, but with one element's shells, their form and its core potential taken from another.
+    pub fn with_element(mut self, element: Element, source: &Self) -> Result<Self, FileError> {
+        self.contents.shells.insert(element, source.shells_of(element)?.to_vec());
+        self.contents.core_potentials.remove(&element);
+        self.contents
+            .core_potentials
+            .extend(source.core_potential(element).map(|own| (element, own.clone())));
+        self.contents.harmonics = self.harmonics().filter(|&own| source.harmonics() == Some(own));
+        let separator = if self.name.is_empty() { "" } else { ", " };
+        self.name = format!("{}{separator}{element}={}", self.name, source.name);
+        Ok(self)
     }
 
     /// The bundled set's usual spelling, the file's path, or `custom basis` for parsed text.
@@ -77,7 +112,7 @@ impl BasisSet {
         &self.name
     }
 
-    /// The form of d and higher shells, if the set states one.
+    /// The form of d and higher shells, if the set states one for all of them.
     pub fn harmonics(&self) -> Option<Harmonics> {
         self.contents.harmonics
     }
@@ -105,15 +140,27 @@ impl BasisSet {
         molecule: &Molecule,
         harmonics: Option<Harmonics>,
     ) -> Result<Basis, FileError> {
-        let harmonics = harmonics.or(self.harmonics()).unwrap_or(Harmonics::Spherical);
-        let shells_of = |element: Element| -> Result<Vec<Shell>, FileError> {
-            let missing = || FileError::from(Fault::MissingElement(element)).in_file(&self.name);
-            let shells = self.contents.shells.get(&element).ok_or_else(missing)?;
-            let mut shells: Vec<_> =
-                shells.iter().map(|shell| shell.clone().with_harmonics(harmonics)).collect();
+        let placed = |element: Element| -> Result<Vec<Shell>, FileError> {
+            let formed = |shell: &Shell| shell.clone().with_harmonics(harmonics.unwrap_or(shell.harmonics()));
+            let mut shells: Vec<_> = self.shells_of(element)?.iter().map(formed).collect();
             shells.sort_by_key(Shell::angular_momentum);
             Ok(shells)
         };
-        molecule.atoms().iter().map(|atom| shells_of(atom.element)).collect::<Result<_, _>>().map(Basis::new)
+        let mut functions = 0;
+        let mut shells_by_atom = Vec::new();
+        for atom in molecule.atoms() {
+            let shells = placed(atom.element)?;
+            functions += shells.iter().map(Shell::function_count).sum::<usize>();
+            if functions > MAX_FUNCTIONS {
+                return Err(FileError::from(Fault::TooManyFunctions).in_file(&self.name));
+            }
+            shells_by_atom.push(shells);
+        }
+        Ok(Basis::new(shells_by_atom))
+    }
+
+    fn shells_of(&self, element: Element) -> Result<&[Shell], FileError> {
+        let missing = || FileError::from(Fault::MissingElement(element)).in_file(&self.name);
+        self.contents.shells.get(&element).map(Vec::as_slice).ok_or_else(missing)
     }
 }

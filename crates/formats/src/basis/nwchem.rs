@@ -98,7 +98,7 @@ fn read_core_potentials(lines: &mut Lines, contents: &mut Contents) -> Result<()
         while let Some(channel) = lines.peek().and_then(|heading| channel_of(&heading, symbol)) {
             lines.next();
             while let Some(term) = lines.next_if(Line::is_numeric) {
-                potential.add_term(channel, &term)?;
+                potential.add_line(channel, &term, [0, 1, 2])?;
             }
         }
         define(&mut contents.core_potentials, element, potential, &start)?;

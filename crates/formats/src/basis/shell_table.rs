@@ -7,9 +7,32 @@ use super::contents::MAX_SHELLS;
 use crate::error::{Fault, FileError, excerpt};
 use crate::text::{Line, Lines};
 
-/// The angular momentum of a letter. K is known so that its refusal can name the limit.
+/// Far more rows than a shell may have, so that the limit on primitives is the one that a message names.
+const MAX_ROWS: usize = 10_000;
+
+/// The letter of each angular momentum. K is known so that its refusal can name the limit.
+const LETTERS: [&str; 8] = ["S", "P", "D", "F", "G", "H", "I", "K"];
+
+/// Exponents and their coefficients.
+pub type Contraction = Vec<(f64, f64)>;
+
 pub fn angular_momentum(label: &str) -> Option<usize> {
-    ["s", "p", "d", "f", "g", "h", "i", "k"].iter().position(|letter| letter.eq_ignore_ascii_case(label))
+    LETTERS.iter().position(|letter| letter.eq_ignore_ascii_case(label))
+}
+
+/// A shell from a file that gives its angular momentum as a number.
+pub fn numbered_shell(
+    element: Element,
+    momentum: usize,
+    harmonics: Harmonics,
+    contraction: &Contraction,
+) -> Result<Shell, Fault> {
+    let label = || LETTERS.get(momentum).unwrap_or(&"highest").to_string();
+    Shell::new(momentum, harmonics, contraction).map_err(|cause| Fault::Shell {
+        element,
+        label: label(),
+        cause,
+    })
 }
 
 /// The angular momenta of a shell type: one, or one for each column of SP (also called L) and SPD.
@@ -32,12 +55,27 @@ pub struct ShellTable<'a> {
 impl<'a> ShellTable<'a> {
     /// Takes every line of numbers that follows the heading.
     pub fn read(heading: Line<'a>, element: Element, label: &'a str, lines: &mut Lines<'a>) -> Self {
-        Self {
-            heading,
-            element,
-            label,
-            rows: std::iter::from_fn(|| lines.next_if(Line::is_numeric)).collect(),
+        Self::read_while(heading, element, label, || lines.next_if(Line::is_numeric))
+    }
+
+    /// Takes rows for as long as `next_row` gives them.
+    pub fn read_while(
+        heading: Line<'a>,
+        element: Element,
+        label: &'a str,
+        next_row: impl FnMut() -> Option<Line<'a>>,
+    ) -> Self {
+        Self { heading, element, label, rows: std::iter::from_fn(next_row).take(MAX_ROWS).collect() }
+    }
+
+    /// Drops the running number that GAMESS-US and ORCA put before each exponent.
+    pub fn without_running_numbers(mut self) -> Result<Self, FileError> {
+        for row in &mut self.rows {
+            let number = row.first_field();
+            row.count(number, "a running number, an exponent and a coefficient")?;
+            row.content = row.content[number.len()..].trim_start();
         }
+        Ok(self)
     }
 
     /// Checks the number of rows against the one that the heading states.
@@ -56,6 +94,16 @@ impl<'a> ShellTable<'a> {
 
     /// A shell for each column of coefficients. `is_general` allows several columns of one angular momentum.
     pub fn shells(&self, exponent_factor: f64, is_general: bool) -> Result<Vec<Shell>, FileError> {
+        let contractions = self.contractions(exponent_factor, is_general)?;
+        contractions.iter().map(|(momentum, column)| self.shell(*momentum, column)).collect()
+    }
+
+    /// The angular momentum and the numbers of each column, as they are written.
+    pub fn contractions(
+        &self,
+        exponent_factor: f64,
+        is_general: bool,
+    ) -> Result<Vec<(usize, Contraction)>, FileError> {
         let (element, label) = (self.element, || excerpt(self.label));
         let mut momenta = angular_momenta(self.label)
             .ok_or_else(|| self.heading.error(Fault::UnknownShellType(label())))?;
@@ -67,20 +115,22 @@ impl<'a> ShellTable<'a> {
             momenta.resize((first_row.fields().count() - 1).clamp(1, MAX_SHELLS), momenta[0]);
         }
         let columns = self.columns(momenta.len(), exponent_factor)?;
-        let shell = |(momentum, column): (usize, Vec<_>)| {
-            Shell::new(momentum, Harmonics::Spherical, &column).map_err(|cause| {
-                let line = match cause {
-                    ShellError::BadExponent { primitive, .. } => self.rows[primitive],
-                    _ => self.heading,
-                };
-                line.error(Fault::Shell { element, label: label(), cause })
-            })
-        };
-        momenta.into_iter().zip(columns).map(shell).collect()
+        Ok(momenta.into_iter().zip(columns).collect())
+    }
+
+    /// The spherical shell of one of the table's contractions.
+    pub fn shell(&self, momentum: usize, contraction: &Contraction) -> Result<Shell, FileError> {
+        Shell::new(momentum, Harmonics::Spherical, contraction).map_err(|cause| {
+            let line = match cause {
+                ShellError::BadExponent { primitive, .. } => self.rows[primitive],
+                _ => self.heading,
+            };
+            line.error(Fault::Shell { element: self.element, label: excerpt(self.label), cause })
+        })
     }
 
     /// The (exponent, coefficient) pairs of each column.
-    fn columns(&self, expected: usize, exponent_factor: f64) -> Result<Vec<Vec<(f64, f64)>>, FileError> {
+    fn columns(&self, expected: usize, exponent_factor: f64) -> Result<Vec<Contraction>, FileError> {
         let mut columns = vec![Vec::new(); expected];
         for row in &self.rows {
             let mut fields = row.fields();

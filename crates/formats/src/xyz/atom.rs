@@ -38,7 +38,7 @@ impl Columns {
         has_label && self.position(line).is_ok()
     }
 
-    fn position(self, line: &Line) -> Result<[f64; 3], FileError> {
+    pub fn position(self, line: &Line) -> Result<[f64; 3], FileError> {
         let mut fields = line.fields().skip(self.position);
         let mut position = [0.0; 3];
         for (found, coordinate) in position.iter_mut().enumerate() {
@@ -54,16 +54,18 @@ pub fn is_lattice_vector(line: &Line) -> bool {
     line.starts_with("Tv") || line.starts_with("VEC1")
 }
 
-/// The label inside `@H`, `ghost-H` or `Gh(H)`.
-fn without_ghost_mark(label: &str) -> Option<&str> {
-    [("@", ""), ("ghost-", ""), ("ghost_", ""), ("gh(", ")")].into_iter().find_map(|(prefix, suffix)| {
-        let (head, tail) = label.split_at_checked(prefix.len())?;
-        tail.strip_suffix(suffix).filter(|_| head.eq_ignore_ascii_case(prefix))
-    })
+/// The label inside `@H`, `ghost-H`, `X-H` or `Gh(H)`.
+pub fn without_ghost_mark(label: &str) -> Option<&str> {
+    [("@", ""), ("ghost-", ""), ("ghost_", ""), ("x-", ""), ("gh(", ")")].into_iter().find_map(
+        |(prefix, suffix)| {
+            let (head, tail) = label.split_at_checked(prefix.len())?;
+            tail.strip_suffix(suffix).filter(|_| head.eq_ignore_ascii_case(prefix))
+        },
+    )
 }
 
 /// The element of `8`, `O`, `o`, `O1`, `O_1` or `O1a`. Other tails may mark a ghost (`H-Bq`, `H:`), so they fail.
-fn labelled_element(label: &str) -> Option<Element> {
+pub fn labelled_element(label: &str) -> Option<Element> {
     if let Ok(number) = label.parse() {
         return Element::from_atomic_number(number);
     }

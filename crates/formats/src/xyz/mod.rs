@@ -1,14 +1,16 @@
 //! XYZ geometry files.
 
-mod atom;
+pub(crate) mod atom;
 mod extended;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, MAX_ATOMS, Molecule, MoleculeError};
 
 use crate::error::{Fault, FileError};
 use crate::foreign;
+use crate::structure::MAX_MEBIBYTES;
 use crate::text::{Line, Lines, parse_file};
 use atom::Columns;
 
@@ -22,9 +24,23 @@ pub enum LengthUnit {
     Bohr,
 }
 
+/// Which geometries of a trajectory to take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Frames {
+    /// The file's one geometry. Frames that differ are refused.
+    #[default]
+    Only,
+    /// One frame, counted from 1. What follows it is not read, so it may be unfinished.
+    Number(NonZeroUsize),
+    /// The last frame.
+    Last,
+    /// Every frame.
+    All,
+}
+
 /// Reads an XYZ file; see [`parse_xyz`].
 pub fn read_xyz(path: impl AsRef<Path>, unit: LengthUnit) -> Result<Molecule, FileError> {
-    parse_file(path.as_ref(), |text| parse_xyz(text, unit))
+    parse_file(path.as_ref(), MAX_MEBIBYTES, |text| parse_xyz(text, unit))
 }
 
 /// Parses XYZ text: an optional count and comment line, then an element and x, y, z on each line.
@@ -32,8 +48,35 @@ pub fn read_xyz(path: impl AsRef<Path>, unit: LengthUnit) -> Result<Molecule, Fi
 /// An element is a symbol in any case, a label such as `C12`, or an atomic number; `@H`, `Gh(H)` and
 /// `ghost-H` are ghosts. Periodic structures, and trajectories whose frames differ, are refused.
 pub fn parse_xyz(text: &str, unit: LengthUnit) -> Result<Molecule, FileError> {
-    let frame = only_frame(Lines::new(text)).map_err(|error| foreign::explain(error, text, "an XYZ file"))?;
-    frame.into_molecule(unit)
+    Ok(parse_frames(text, unit, Frames::Only)?.swap_remove(0))
+}
+
+/// The chosen geometries, of which there is at least one.
+pub(crate) fn parse_frames(text: &str, unit: LengthUnit, frames: Frames) -> Result<Vec<Molecule>, FileError> {
+    let mut lines = Lines::new(text);
+    let mut frame = first_frame(&mut lines)
+        .map_err(|error| foreign::explain(error, text, "an XYZ, Molden or fchk file"))?;
+    let mut molecules = Vec::new();
+    let mut number = NonZeroUsize::MIN;
+    while frames != Frames::Number(number) {
+        let Some((count_line, count)) = next_count(&mut lines) else {
+            if let Frames::Number(wanted) = frames {
+                return Err(Fault::NoSuchFrame { wanted: wanted.get(), found: number.get() }.into());
+            }
+            break;
+        };
+        number = number.saturating_add(1);
+        let next = counted_frame(&mut lines, count_line, count)?;
+        if frames == Frames::Only && next.atoms != frame.atoms {
+            return Err(count_line.error(Fault::FramesDiffer { frame: number.get() }));
+        }
+        if frames == Frames::All {
+            molecules.push(frame.into_molecule(unit)?);
+        }
+        frame = next;
+    }
+    molecules.push(frame.into_molecule(unit)?);
+    Ok(molecules)
 }
 
 /// The atoms of one geometry, still in the file's unit, each with its line.
@@ -69,30 +112,28 @@ impl<'a> Frame<'a> {
                 atom.position_bohr = atom.position_bohr.map(|angstrom| angstrom / ANGSTROM_PER_BOHR);
             }
         }
-        Molecule::new(self.atoms).map_err(|cause| match cause {
-            MoleculeError::BadCoordinate { atom } | MoleculeError::CoincidentNuclei { second: atom, .. } => {
-                self.lines[atom].error(Fault::Molecule(cause))
-            }
-            _ => Fault::Molecule(cause).into(),
-        })
+        molecule_on_lines(self.atoms, &self.lines)
     }
 }
 
-/// The first frame, once it is known that any others repeat it.
-fn only_frame(mut lines: Lines<'_>) -> Result<Frame<'_>, FileError> {
-    let Some((count_line, count)) = next_count(&mut lines) else {
-        check_count(lines.clone().count())?;
-        return Frame::read(lines, Columns::PLAIN);
-    };
-    let first = counted_frame(&mut lines, count_line, count)?;
-    let mut frame = 1;
-    while let Some((count_line, count)) = next_count(&mut lines) {
-        frame += 1;
-        if counted_frame(&mut lines, count_line, count)?.atoms != first.atoms {
-            return Err(count_line.error(Fault::FramesDiffer { frame }));
+/// Checks the atoms, and blames a fault on the line of the atom that has it.
+pub(crate) fn molecule_on_lines(atoms: Vec<Atom>, lines: &[Line]) -> Result<Molecule, FileError> {
+    Molecule::new(atoms).map_err(|cause| match cause {
+        MoleculeError::BadCoordinate { atom } | MoleculeError::CoincidentNuclei { second: atom, .. } => {
+            lines[atom].error(Fault::Molecule(cause))
         }
+        _ => Fault::Molecule(cause).into(),
+    })
+}
+
+/// A file that does not open with a count is one frame of bare atoms.
+fn first_frame<'a>(lines: &mut Lines<'a>) -> Result<Frame<'a>, FileError> {
+    if let Some((count_line, count)) = next_count(lines) {
+        return counted_frame(lines, count_line, count);
     }
-    Ok(first)
+    let frame = Frame::read(lines.take(MAX_ATOMS), Columns::PLAIN)?;
+    check_count(frame.atoms.len() + lines.count())?;
+    Ok(frame)
 }
 
 /// Reads what follows a count line, up to the next one.
@@ -144,7 +185,7 @@ fn atom_count(line: &Line) -> Option<usize> {
     line.fields().skip(1).all(|field| field.starts_with(char::is_alphabetic)).then_some(count)
 }
 
-fn check_count(found: usize) -> Result<(), Fault> {
+pub(crate) fn check_count(found: usize) -> Result<(), Fault> {
     match found {
         0 => Err(Fault::Molecule(MoleculeError::Empty)),
         1..=MAX_ATOMS => Ok(()),
