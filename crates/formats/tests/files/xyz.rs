@@ -1,7 +1,9 @@
 //! XYZ files: the spellings that are read, and the faults that are named.
 
 use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Molecule};
-use xc_integrate_formats::{LengthUnit, parse_xyz, read_xyz};
+use xc_integrate_formats::{Frames, LengthUnit, Structure, parse_xyz, read_xyz};
+
+use crate::read_text;
 
 const ATOMS: &str = "N 0 0 0.5\nH 0 -1.25 0\n";
 
@@ -57,6 +59,22 @@ fn ghosts_may_sit_on_a_nucleus() {
 }
 
 #[test]
+fn frames_are_chosen_by_number() {
+    let whole: String = (1..=3).map(|step| format!("1\n{step}\nH 0 0 {step}\n")).collect();
+    let heights = |text: &str, frames| match read_text(text, frames) {
+        Ok(Structure::Geometries(all)) => Ok(all.iter().map(|own| own.atoms()[0].position_bohr[2]).collect()),
+        other => Err(other.unwrap_err().fault().to_string()),
+    };
+    let number = |frame: usize| Frames::Number(frame.try_into().unwrap());
+    assert_eq!(heights(&whole, Frames::All), Ok(vec![1.0, 2.0, 3.0]));
+    assert_eq!(heights(&whole, Frames::Last), Ok(vec![3.0]));
+    assert!(heights(&whole, number(4)).unwrap_err().contains("the file has 3"));
+    let unfinished = whole + "1\n4\nH 0";
+    assert_eq!(heights(&unfinished, number(3)), Ok(vec![3.0]));
+    assert!(heights(&unfinished, Frames::All).unwrap_err().contains("three coordinates"));
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     for (text, line, cause) in [
         ("", None, "no atoms"),
@@ -95,6 +113,9 @@ fn files_are_decoded_and_named() {
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(read_xyz(&path, LengthUnit::Bohr).unwrap(), parse(ATOMS));
     }
+
+    std::fs::write(&path, b"\x1f\x8b\x08\x00").unwrap();
+    assert!(read_xyz(&path, LengthUnit::Bohr).unwrap_err().to_string().contains("a binary file"));
 
     std::fs::write(&path, "H 0 0 0\nOo 0 0 1").unwrap();
     let message = read_xyz(&path, LengthUnit::Bohr).unwrap_err().to_string();

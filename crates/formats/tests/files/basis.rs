@@ -6,10 +6,19 @@ use xc_integrate_core::element::Element;
 use xc_integrate_core::molecule::{Atom, Molecule};
 use xc_integrate_formats::{BasisSet, FileError};
 
+use crate::sample;
+
 /// Made-up shells: a general contraction, an SP shell and an i shell.
 const NWCHEM: &str = "C S\n16 0.25 0\n4 0.75 1\nC SP\n2 -0.5 0.5\n1 1 0.25\nC I\n0.5 1\n";
 const GAUSSIAN: &str =
     "C 0\nS 2 1.00\n16 0.25\n4 0.75\nS 1 1.00\n4 1\nSP 2 1.00\n2 -0.5 0.5\n1 1 0.25\nI 1 1.00\n0.5 1\n****\n";
+
+const TURBOMOLE: &str = "$basis\n*\nc mine\n*\n2 s\n16 0.25\n4 0.75\n1 s\n4 1\n2 s\n2 -0.5\n1 1\n2 p\n2 0.5\n1 0.25\n1 i\n0.5 1\n*\n$end";
+const NUMBERED: &str = "S 2\n1 16 0.25\n2 4 0.75\nS 1\n1 4 1\nL 2\n1 2 -0.5 0.5\n2 1 1 0.25\nI 1\n1 0.5 1\n";
+const JSON: &str = r#"{"elements": {"6": {"electron_shells": [
+{"function_type": "gto", "angular_momentum": [0], "exponents": ["16", 4], "coefficients": [[0.25, 0.75], [0, 1]]},
+{"function_type": "gto", "angular_momentum": [0, 1], "exponents": [2, 1], "coefficients": [[-0.5, 1], [0.5, 0.25]]},
+{"function_type": "gto_spherical", "angular_momentum": [6], "exponents": [0.5], "coefficients": [[1]]}]}}}"#;
 
 fn element(symbol: &str) -> Element {
     Element::from_symbol(symbol).unwrap()
@@ -44,6 +53,22 @@ fn spellings_give_one_basis() {
         GAUSSIAN.replace("S 2 1.00\n16 0.25\n4 ", "S 2 2.00 0.0\n4 0.25\n1 "),
         GAUSSIAN.replace("S 1 1.00\n", "S 2 1.00\n16 0.0\n").replace("SP", "L"),
         GAUSSIAN.repeat(2),
+        TURBOMOLE.to_owned(),
+        format!(
+            "$title\n{}",
+            TURBOMOLE
+                .replace("c mine", "c mine\nc alias")
+                .replace("$end", "$jbas\n*\nc fit\n*\n1 s\n7 1\n$end")
+        ),
+        format!("$DATA\nCARBON\n{NUMBERED}$END"),
+        format!(" $data\nA title\nC1\nC1 6.0 0 0 0\n{NUMBERED}\n $end"),
+        format!("Carbon\n{NUMBERED}"),
+        format!("NewGTO 6\n{NUMBERED}end;"),
+        format!(
+            "! PBE\n%maxcore 9\n%basis NewGTO C\n{NUMBERED}end\nNewAuxJGTO C\nS 1\n1 7 1\nend\nend\n* xyz 0 1\nC 0 0 0\n*"
+        ),
+        format!("%basis\nnewgto c\n{NUMBERED}end\nend").replace("I 1", "end\nAddGTO C\nI 1"),
+        JSON.to_owned(),
     ] {
         assert_eq!(place(&parse(&text), element("C"), None).unwrap(), expected, "{text:?}");
     }
@@ -77,6 +102,34 @@ fn both_formats_give_the_core_potential() {
 }
 
 #[test]
+fn every_export_of_the_basis_set_exchange_gives_one_set() {
+    let expected = parse(&sample("lanl2dz.nwchem"));
+    assert_eq!(expected.core_electrons(element("Na")), 10);
+    for format in ["gaussian94", "turbomole", "gamess_us", "orca", "json"] {
+        let set = parse(&sample(&format!("lanl2dz.{format}")));
+        for element in expected.elements() {
+            assert_eq!(
+                place(&set, element, None).unwrap(),
+                place(&expected, element, None).unwrap(),
+                "{format}"
+            );
+            assert_eq!(set.core_potential(element), expected.core_potential(element), "{format}");
+        }
+    }
+}
+
+#[test]
+fn an_element_may_have_its_own_set() {
+    let [pople, def2] = ["6-311G*", "def2-SVP"].map(|name| BasisSet::bundled(name).unwrap());
+    let cartesian = BasisSet::bundled("6-31G*").unwrap();
+    let mixed =
+        def2.with_element(element("I"), &pople).unwrap().with_element(element("C"), &cartesian).unwrap();
+    assert_eq!((mixed.name(), mixed.harmonics()), ("def2-SVP, I=6-311G*, C=6-31G*", None));
+    assert_eq!([element("I"), element("Xe")].map(|own| mixed.core_electrons(own)), [0, 28]);
+    assert_eq!(["C", "N"].map(|own| place(&mixed, element(own), None).unwrap().function_count()), [15, 14]);
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     for (text, line, cause) in [
         ("# nothing", None, "no basis functions"),
@@ -101,9 +154,24 @@ fn faults_are_named_with_their_line() {
         ("H 0\nS 1 1.0\n1 0\n****", Some(2), "contraction is zero"),
         ("H 0\nS 1 1.0\n1 13.0 1\n****", Some(3), "where its shell has 1"),
         ("H 0\nS 1 1.0\n1 1\n****\nH 0\nS 1 1.0\n2 1\n****", Some(5), "H is defined a second time"),
-        ("$basis\n*\nh mine\n*\n1 s\n1 1\n*\n$end", Some(1), "Turbomole"),
-        ("$DATA\nHYDROGEN\nS 1\n1 13.0 1\n$END", Some(1), "GAMESS"),
-        ("HYDROGEN\nS 1\n1 13.0 1", Some(1), "NWChem or Gaussian94"),
+        ("$basis\n*\nh mine\n*\n1 s\n1 1", None, "ends before the $end"),
+        ("$basis\n*\nh mine\n*\n2 s\n1 1\n1 p\n1 1\n*\n$end", Some(5), "ends after 1 of its 2"),
+        ("$basis\n*\nh a\n*\n1 s\n1 1\n*\nh b\n*\n1 s\n2 1\n*\n$end", Some(8), "H is defined a second time"),
+        ("$DATA\nHYDROGEN\nS 1\n1 13.0 1", None, "ends before the $END"),
+        ("$DATA\nHYDROGEN\nS 1\n13.0 1\n$END", Some(4), "a running number"),
+        ("$DATA\nHYDROGENE\nS 1\n1 13.0 1\n$END", Some(2), "unknown element"),
+        ("%basis\nNewGTO H\nS 1\n1 13.0 1\nend", Some(1), "cut short"),
+        ("%basis\nNewGTO H \"def2-SVP\" end\nend", Some(2), "sets cannot be named"),
+        ("%basis\nAddGTO H\nS 1\n1 13.0 1\nend\nend", Some(2), "a NewGTO of this element"),
+        (&JSON[..200], Some(3), "not valid JSON"),
+        (&JSON.replace("[0.5, 0.25]", "[0.5]"), Some(3), "1 values here, where 2"),
+        (&JSON.replace("[0.5]", "[-0.5]"), Some(4), "exponent -0.5"),
+        (
+            &JSON.replace("]}}}", &format!("]}},\n{}", JSON[14..].replace("16", "17"))),
+            Some(5),
+            "a second time",
+        ),
+        ("basis={\ns, H, 1.0\n}", Some(1), "a Molpro input"),
     ] {
         let error = BasisSet::parse(text).unwrap_err();
         assert!(error.line() == line && error.to_string().contains(cause), "{text:?}: {error}");
