@@ -26,8 +26,15 @@ const MAX_ITERATIONS: usize = 200;
 /// All-electron sets bind a core electron by over 0.8 of the exact Z²/2n², valence sets by under 0.6.
 const LEAST_CORE_BINDING: f64 = 0.7;
 
+/// In bohr⁻². A basis that holds a 4f shell has a tighter f primitive; polarisation functions are wider.
+const LEAST_4F_EXPONENT: f64 = 15.0;
+
 /// The least height of a core potential's s wall, over the ion's charge squared. A 1s state is bound by 0.5.
 const LEAST_WALL: f64 = 0.55;
+
+/// The change in the s density matrix that moves 0.01 electrons to another state. If lowering the wall again does
+/// more, the spurious state is level with a real one and has mixed with it.
+const MOST_RELAXATION: f64 = 0.2;
 
 /// The density matrix of the neutral atom in its shells, which are sorted by angular momentum.
 pub fn density_matrix(
@@ -36,9 +43,22 @@ pub fn density_matrix(
     core: Option<&CorePotential>,
 ) -> Result<Array2<f64>, GuessError> {
     let grid = RadialGrid::covering(shells);
-    let channels = occupied_channels(element, shells, core, &grid)?;
+    let mut channels = occupied_channels(element, shells, core, &grid, LEAST_WALL)?;
     let start = starting_potential(element, core.map_or(0, CorePotential::core_electrons), &grid);
-    let orbitals = converge(&channels, &grid, start).ok_or(GuessError::NotConverged { element })?;
+    let (mut orbitals, potential) =
+        converge(&channels, &grid, start).ok_or(GuessError::NotConverged { element })?;
+    // From the solution behind a raised wall, the true potential leads to the physical state, not the spurious one.
+    let charge = (element.atomic_number() - core.map_or(0, CorePotential::core_electrons)) as f64;
+    if core.is_some_and(|core| missing_wall(charge, core, LEAST_WALL) > 0.0) {
+        let mut unraised = occupied_channels(element, shells, core, &grid, 0.0)?;
+        unraised.iter_mut().zip(&orbitals).for_each(|(channel, orbitals)| channel.follow(orbitals));
+        let s_density = |orbitals: &[DMatrix<f64>]| &orbitals[0] * orbitals[0].transpose();
+        if let Some((relaxed, _)) = converge(&unraised, &grid, potential)
+            && (s_density(&relaxed) - s_density(&orbitals)).norm() < MOST_RELAXATION
+        {
+            (channels, orbitals) = (unraised, relaxed);
+        }
+    }
 
     let size = shells.iter().map(Shell::function_count).sum();
     let mut matrix = Array2::zeros((size, size));
@@ -54,14 +74,17 @@ fn occupied_channels(
     shells: &[Shell],
     core: Option<&CorePotential>,
     grid: &RadialGrid,
+    least_wall: f64,
 ) -> Result<Vec<Channel>, GuessError> {
     let core_electrons = core.map_or(0, CorePotential::core_electrons);
-    let valence = configuration::valence(element, core_electrons)
+    let f_shells = shells.iter().filter(|shell| shell.angular_momentum() == 3);
+    let has_4f = f_shells.flat_map(Shell::primitives).any(|&(exponent, _)| exponent > LEAST_4F_EXPONENT);
+    let valence = configuration::valence(element, core_electrons, has_4f)
         .ok_or(GuessError::OpenCore { element, electrons: core_electrons })?;
     let charge = (element.atomic_number() - core_electrons) as f64;
     let mut channels = Vec::new();
     for (momentum, electrons) in valence.into_iter().enumerate().filter(|&(_, electrons)| electrons > 0) {
-        let ion = |radius| ion_potential(charge, core, momentum, radius);
+        let ion = |radius| ion_potential(charge, core, momentum, radius, least_wall);
         let channel = Channel::new(momentum, electrons, shells, grid, ion)
             .ok_or(GuessError::NotConverged { element })?;
         let (needed, found) = (channel.occupied_count(), channel.function_count());
@@ -81,15 +104,25 @@ fn occupied_channels(
 ///
 /// The s wall of some core potentials (def2's for the later lanthanides) is so low that a spurious 1s state
 /// lies among the valence levels. Such a wall is raised, within that state's radius only.
-fn ion_potential(charge: f64, core: Option<&CorePotential>, momentum: usize, radius: f64) -> f64 {
+fn ion_potential(
+    charge: f64,
+    core: Option<&CorePotential>,
+    momentum: usize,
+    radius: f64,
+    least_wall: f64,
+) -> f64 {
     let mut potential = core.map_or(0.0, |core| core.energy_hartree(momentum, radius)) - charge / radius;
-    if let Some(core) = core.filter(|core| momentum == 0 && core.core_electrons() > 0) {
-        // Not at zero itself, where other potentials are infinite.
-        let wall = core.energy_hartree(0, 1e-3 / charge).max(0.0);
-        potential +=
-            (LEAST_WALL * charge * charge - wall).max(0.0) * (-(charge * radius / 2.0).powi(2)).exp();
+    if let Some(core) = core.filter(|_| momentum == 0) {
+        potential += missing_wall(charge, core, least_wall) * (-(charge * radius / 2.0).powi(2)).exp();
     }
     potential
+}
+
+/// By how much the s wall falls short of `least_wall` times the ion's charge squared, in hartree.
+fn missing_wall(charge: f64, core: &CorePotential, least_wall: f64) -> f64 {
+    // Not at zero itself, where other potentials are infinite.
+    let wall = core.energy_hartree(0, 1e-3 / charge).max(0.0);
+    if core.core_electrons() > 0 { (least_wall * charge * charge - wall).max(0.0) } else { 0.0 }
 }
 
 /// Whether the shells were made for a core potential. Past neon the test is on 2p, because relativistic
@@ -116,12 +149,12 @@ fn starting_potential(element: Element, core_electrons: usize, grid: &RadialGrid
     })
 }
 
-/// Each channel's orbitals, once they reproduce the potential that they were solved in.
+/// Each channel's orbitals and the electrons' potential, once the two reproduce each other.
 fn converge(
     channels: &[Channel],
     grid: &RadialGrid,
     mut potential: DVector<f64>,
-) -> Option<Vec<DMatrix<f64>>> {
+) -> Option<(Vec<DMatrix<f64>>, DVector<f64>)> {
     let mut mixer = Mixer::default();
     for iteration in 1..=MAX_ITERATIONS {
         let weighted = potential.component_mul(&grid.weights);
@@ -135,7 +168,7 @@ fn converge(
         let electrons = grid.electrons(&density);
         let change = (electrons.dot(&residual.component_mul(&residual)) / electrons.sum()).sqrt();
         if change < if iteration < MAX_ITERATIONS / 2 { TOLERANCE_HARTREE } else { LOOSE_TOLERANCE_HARTREE } {
-            return Some(orbitals);
+            return Some((orbitals, potential));
         }
         potential = mixer.next(potential, residual, &electrons);
     }

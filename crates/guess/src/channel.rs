@@ -24,6 +24,8 @@ pub struct Channel {
     values: DMatrix<f64>,
     /// Kinetic energy and the ion's potential, `[function, function]`.
     core_hamiltonian: DMatrix<f64>,
+    /// If given, the levels most like these orbitals are filled, and not the lowest.
+    followed: Option<DMatrix<f64>>,
 }
 
 impl Channel {
@@ -48,7 +50,13 @@ impl Channel {
         let potential = grid.radii_bohr.map(|radius| centrifugal / radius.powi(2) + ion_potential(radius));
         let core_hamiltonian = weighted_products(&slopes, &grid.weights) / 2.0
             + weighted_products(&values, &grid.weights.component_mul(&potential));
-        Some(Self { angular_momentum, electrons, combinations, values, core_hamiltonian })
+        Some(Self { angular_momentum, electrons, combinations, values, core_hamiltonian, followed: None })
+    }
+
+    /// Fills the levels that overlap most with these orbitals from now on.
+    /// Gilbert, Besley and Gill, J. Phys. Chem. A 112, 13164 (2008).
+    pub fn follow(&mut self, orbitals: &DMatrix<f64>) {
+        self.followed = Some(orbitals.clone());
     }
 
     /// The number of linearly independent shells.
@@ -69,8 +77,13 @@ impl Channel {
     /// The occupied orbitals in the electrons' own potential, given times the grid's weights.
     /// Each column is scaled by the root of its subshell's electrons.
     pub fn orbitals(&self, weighted_potential: &DVector<f64>) -> Option<DMatrix<f64>> {
-        let levels =
+        let mut levels =
             eigenpairs(&self.core_hamiltonian + weighted_products(&self.values, weighted_potential))?;
+        if let Some(followed) = &self.followed {
+            let likeness = |(_, vector): &(f64, DVector<f64>)| followed.tr_mul(vector).norm();
+            levels.sort_by(|first, second| likeness(second).total_cmp(&likeness(first)));
+            levels[..self.occupied_count()].sort_by(|first, second| first.0.total_cmp(&second.0));
+        }
         let full = capacity(self.angular_momentum);
         Some(DMatrix::from_fn(self.function_count(), self.occupied_count(), |function, level| {
             levels[level].1[function] * ((self.electrons - level * full).min(full) as f64).sqrt()

@@ -34,8 +34,26 @@ pub fn capacity(angular_momentum: usize) -> usize {
     2 * (2 * angular_momentum + 1)
 }
 
-/// The electrons outside a core, or `None` if the core is no set of the atom's closed shells.
-pub fn valence(element: Element, core_electrons: usize) -> Option<Configuration> {
+/// The electrons outside a core, or `None` if the core is not one that potentials are made for.
+///
+/// 46 and 54 electrons are closed shells, but for some lanthanides they are also Kr 4d and the open 4f shell.
+/// `has_4f_functions` tells which is meant.
+pub fn valence(element: Element, core_electrons: usize, has_4f_functions: bool) -> Option<Configuration> {
+    let closed = outside_closed_core(element, core_electrons);
+    let (f_in_core, is_lanthanide) = match element.atomic_number() {
+        57..=71 => (core_electrons.checked_sub(46), true),
+        89..=103 => (core_electrons.checked_sub(78), false),
+        _ => return closed,
+    };
+    // The valence of an f-in-core potential is (n−1)s² (n−1)p⁶ ns², and d electrons for an ion above divalent.
+    // Dolg, Stoll, Savin and Preuss, Theor. Chim. Acta 75, 173 (1989).
+    let d_electrons = (element.atomic_number() - core_electrons).checked_sub(10).filter(|&count| count <= 4);
+    let open =
+        d_electrons.filter(|_| f_in_core.is_some_and(|count| count <= capacity(F))).map(|d| [4, 6, d, 0]);
+    if is_lanthanide && !has_4f_functions { open.or(closed) } else { closed.or(open) }
+}
+
+fn outside_closed_core(element: Element, core_electrons: usize) -> Option<Configuration> {
     let core = CLOSED_CORES.iter().find(|core| core.iter().sum::<usize>() == core_electrons)?;
     let mut electrons = ground(element);
     for (electrons, core) in electrons.iter_mut().zip(core) {

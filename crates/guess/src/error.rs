@@ -19,7 +19,9 @@ pub enum GuessError {
          the ECP too"
     )]
     NoCoreFunctions { element: Element },
-    #[error("the {electrons} core electrons of {element} do not form closed shells; give a density matrix")]
+    #[error(
+        "the {electrons} core electrons of {element} are neither closed shells nor those and an f shell; give a density matrix"
+    )]
     OpenCore { element: Element, electrons: usize },
     #[error("the SCF of the {element} atom does not converge in this basis; give a density matrix")]
     NotConverged { element: Element },

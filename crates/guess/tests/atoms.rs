@@ -122,6 +122,23 @@ fn no_lanthanide_collapses_into_its_core() {
 }
 
 #[test]
+fn a_core_may_hold_the_4f_shell() {
+    // Terbium's core has 54 electrons, as xenon has.
+    let set = BasisSet::parse(include_str!("data/f_in_core.nw")).unwrap();
+    for element in set.elements() {
+        let (basis, densities) = guess(&lone_atom(element), &set, Harmonics::Spherical).unwrap();
+        let shells = basis.shells_on(0);
+        for (momentum, expected) in [4.0, 6.0, 1.0, 0.0].into_iter().enumerate() {
+            let own = shells
+                .iter()
+                .flat_map(|shell| vec![shell.angular_momentum() == momentum; shell.function_count()]);
+            let part = densities.total() * &own.map(f64::from).collect::<ndarray::Array1<_>>();
+            assert_abs_diff_eq!(electrons_within(0.0, shells, &part), expected, epsilon = 1e-9);
+        }
+    }
+}
+
+#[test]
 fn blocks_follow_the_atoms_and_ghosts_are_empty() {
     let set = BasisSet::bundled("cc-pvdz").unwrap();
     let molecule = parse_xyz("H 0 0 0\n@O 0 0 3\nN 0 0 1\nH 0 1 1", LengthUnit::Angstrom).unwrap();

@@ -1,6 +1,6 @@
 """Writes atoms.txt: density matrices of PySCF's spherical atoms with exchange-only LDA.
 
-Needs pyscf and basis_set_exchange.
+Also writes f_in_core.nw, a basis whose core potentials hold the 4f shell. Needs pyscf and basis_set_exchange.
 A case is a line `element basis form`, then `row column value` for the upper triangle's non-zero elements.
 """
 
@@ -21,6 +21,7 @@ CASES = [
     ("I", "def2-svp", "spherical"),
     ("Au", "def2-svp", "spherical"),
     ("Ce", "def2-svp", "cartesian"),
+    ("Yb", "def2-svp", "spherical"),
 ]
 
 
@@ -54,3 +55,5 @@ if __name__ == "__main__":
         lines = [f"{i} {j} {density[i, j]:.8f}" for i, j in np.argwhere(abs(np.triu(density)) > 1e-8)]
         cases.append("\n".join([f"{symbol} {basis} {form}", *lines]))
     (Path(__file__).parent / "atoms.txt").write_text("\n\n".join(cases) + "\n")
+    f_in_core = bse.get_basis("lcecp-1-svp", elements=["Ce", "Tb"], fmt="nwchem", header=False)
+    (Path(__file__).parent / "f_in_core.nw").write_text(f_in_core)
