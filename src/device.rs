@@ -6,7 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use xc_integrate_core::pass;
 use xc_integrate_core::plan::{Plan, Shape};
 use xc_integrate_core::reference::ReferenceBackend;
-use xc_integrate_cpu::{CpuBackend, Level, instruction_set};
+use xc_integrate_cpu::{CpuBackend, InstructionSet};
 use xc_integrate_gpu::{Gpu, GpuBackend};
 
 use crate::{Backend, Basis, Error, Settings};
@@ -28,6 +28,7 @@ pub struct BackendInfo {
 pub(crate) struct Device {
     pool: Option<Arc<ThreadPool>>,
     gpu: Option<Gpu>,
+    instruction_set: InstructionSet,
     pub info: BackendInfo,
 }
 
@@ -52,10 +53,15 @@ impl Device {
                 let threads =
                     pool.as_ref().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads);
                 let plural = if threads == 1 { "" } else { "s" };
-                (Backend::Cpu, format!("{}, {threads} thread{plural}", instruction_set(Level::new())))
+                (Backend::Cpu, format!("{}, {threads} thread{plural}", settings.instruction_set))
             }
         };
-        Ok(Self { pool: pool.map(Arc::new), gpu, info: BackendInfo { backend, device, reason } })
+        Ok(Self {
+            pool: pool.map(Arc::new),
+            gpu,
+            instruction_set: settings.instruction_set,
+            info: BackendInfo { backend, device, reason },
+        })
     }
 
     /// The shape of the plans that the backend takes.
@@ -67,7 +73,7 @@ impl Device {
         match &self.gpu {
             Some(gpu) => Box::new(GpuBackend::new(gpu.clone(), plan)),
             None if self.info.backend == Backend::Reference => Box::new(ReferenceBackend::new(plan)),
-            None => Box::new(CpuBackend::new(plan, Level::new())),
+            None => Box::new(CpuBackend::new(plan, self.instruction_set)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 use xc_integrate_core::grid::{Grid, GridPoint};
-use xc_integrate_core::pass::{self, PairSums, Pairs, Pass, PassError, PassOutput, Site};
+use xc_integrate_core::pass::{self, PairSums, Pairs, Pass, PassError, PassOutput, Profile, Site};
 use xc_integrate_core::plan::{PADDING, Plan};
 use xc_integrate_cpu::make_plan;
 
@@ -19,6 +19,8 @@ pub(crate) struct Engine {
     pub partition: Option<Partition>,
     /// The points of the quadrature, without the plan's padding.
     pub point_count: usize,
+    /// Of the latest pass.
+    pub profile: Profile,
     backend: Box<dyn pass::Backend>,
     progress: Progress,
 }
@@ -55,12 +57,21 @@ impl Engine {
         let plan =
             Arc::new(device.install(|| make_plan(molecule.clone(), basis.clone(), points, shape, tolerance)));
         let (backend, partition) = (device.backend(plan.clone()), quadrature.partition.clone());
-        Ok(Self { device, plan, partition, point_count: points.len(), backend, progress })
+        Ok(Self {
+            device,
+            plan,
+            partition,
+            point_count: points.len(),
+            profile: Profile::default(),
+            backend,
+            progress,
+        })
     }
 
     /// Runs a pass, and refuses sums that are not finite. The backend does the same for matrices.
     pub fn run(&mut self, pass: Pass) -> Result<PassOutput, PassError> {
         let output = self.device.install(|| self.backend.run(&Pass { progress: &self.progress, ..pass }))?;
+        self.profile = output.profile;
         let is_finite =
             output.sums.iter().chain(output.atom_gradient.as_flattened()).all(|sum| sum.is_finite());
         if is_finite { Ok(output) } else { Err(PassError::NotFinite) }

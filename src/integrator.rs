@@ -6,7 +6,7 @@ use crate::device::{BackendInfo, Device};
 use crate::engine::Engine;
 use crate::error::MAX_FUNCTIONS;
 use crate::layout::Layout;
-use crate::{Basis, Density, Error, Molecule, Quadrature, Settings};
+use crate::{Basis, Density, Error, Molecule, Profile, Quadrature, Settings};
 
 /// Integrates exchange-correlation quantities for one geometry and basis, with any functional and density.
 ///
@@ -66,6 +66,11 @@ impl Integrator {
     /// Which backend runs, and why.
     pub fn backend(&self) -> &BackendInfo {
         &self.engine.device.info
+    }
+
+    /// The time and the work of each stage of the latest pass over the main grid.
+    pub fn profile(&self) -> Profile {
+        self.engine.profile
     }
 
     /// A density's matrices in the basis's own order, and its shape.

@@ -41,7 +41,8 @@ pub use xc_integrate_core::grid::{
     GridError, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
 };
 pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
-pub use xc_integrate_core::pass::{PassError, Progress};
+pub use xc_integrate_core::pass::{PassError, Profile, Progress, Stage, StageCost};
+pub use xc_integrate_cpu::InstructionSet;
 pub use xc_integrate_formats::{
     BasisSet, CorePotential, Fault, FileError, Frames, LengthUnit, OutputFile, Structure, Wavefunction,
     parse_xyz, read_density, read_structure, read_xyz,

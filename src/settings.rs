@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
-use crate::{Convention, Error, GridSettings, Progress};
+use crate::{Convention, Error, GridSettings, InstructionSet, Progress};
 
 /// The tolerances that are taken, in hartree. Rounding in f64 is about the lower end.
 pub(crate) const TOLERANCES: RangeInclusive<f64> = 1e-14..=1e-3;
@@ -47,6 +47,8 @@ pub struct Settings {
     pub tolerance_hartree: f64,
     /// Where the work runs.
     pub backend: Backend,
+    /// What the CPU backend's passes use: the widest that the machine has, by default.
+    pub instruction_set: InstructionSet,
     /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
     pub threads: Option<NonZeroUsize>,
     /// Keep a clone to watch or cancel the integrator's work from another thread.
@@ -64,6 +66,7 @@ impl Default for Settings {
             convention: Convention::default(),
             tolerance_hartree: 1e-9,
             backend: Backend::Auto,
+            instruction_set: InstructionSet::default(),
             threads: None,
             progress: Progress::default(),
         }

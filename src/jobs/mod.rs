@@ -16,7 +16,7 @@ pub use kernel::Kernel;
 use ndarray::{Array1, Array2, ArrayView2};
 pub use potential::ExcVxc;
 use xc_integrate_core::pass::Variables;
-use xc_integrate_cpu::Level;
+use xc_integrate_cpu::InstructionSet;
 use xc_integrate_functional::{Expression, Program, Tape};
 
 use crate::{Functional, Vv10};
@@ -98,7 +98,13 @@ impl OnHost {
         let (inputs, mut outputs) =
             (inputs.as_standard_layout(), Array2::zeros((self.output_count, inputs.ncols())));
         if let Some(target) = outputs.as_slice_mut().filter(|target| !target.is_empty()) {
-            self.tape.run(Level::new(), inputs.ncols(), flat(inputs.view()), target, &mut Vec::new());
+            self.tape.run(
+                InstructionSet::default().level(),
+                inputs.ncols(),
+                flat(inputs.view()),
+                target,
+                &mut Vec::new(),
+            );
         }
         outputs
     }

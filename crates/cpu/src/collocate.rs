@@ -61,6 +61,7 @@ pub struct Collocator<T> {
     chosen_atoms: Vec<u32>,
     /// One atom's monomials, squared distance and exponentials.
     scratch: Rows<T>,
+    exponential_count: usize,
 }
 
 impl<T: Real> Collocator<T> {
@@ -144,6 +145,11 @@ impl<T: Real> Collocator<T> {
         }
     }
 
+    /// The rows of exponentials that were evaluated since the last call.
+    pub fn take_exponential_count(&mut self) -> usize {
+        std::mem::take(&mut self.exponential_count)
+    }
+
     /// Each chosen atom, with the rows of its functions.
     pub fn rows_by_atom(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = usize>)> {
         self.atoms.iter().map(|atom| {
@@ -192,7 +198,7 @@ impl<T: Real> Collocator<T> {
                         .exp2(simd)
                         .store(&mut exponentials[index], at);
                 }
-                live = index + 1;
+                (live, self.exponential_count) = (index + 1, self.exponential_count + 1);
             }
             for shell in &self.shells[atom.shells.clone()] {
                 let ShellTable { contraction, angular_momentum, .. } = &kind.shells[shell.shell];

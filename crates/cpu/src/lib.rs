@@ -7,6 +7,7 @@
 mod accumulator;
 mod collocate;
 mod factor;
+mod instruction_set;
 mod lanes;
 mod pairs;
 mod panels;
@@ -18,14 +19,14 @@ mod worker;
 
 use std::sync::{Arc, Mutex};
 
-pub use fearless_simd::Level;
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch};
 use ndarray::{ArrayView1, Axis};
 use rayon::prelude::*;
 use xc_integrate_core::pass::{Backend, FixedPoint, PairSums, Pairs, Pass, PassError, PassOutput};
 use xc_integrate_core::plan::{Plan, Shape};
 
 use crate::accumulator::Sums;
+pub use crate::instruction_set::InstructionSet;
 pub use crate::survey::make_plan;
 use crate::sweep::Sweep;
 use crate::tables::Tables;
@@ -43,8 +44,8 @@ impl CpuBackend {
     /// The shape of the plans that it takes.
     pub const SHAPE: Shape = Shape { batch_points: 512, tile_functions: lanes::TILE };
 
-    /// Uses the instruction set `level`; [`Level::new`] gives the best that the machine has.
-    pub fn new(plan: Arc<Plan>, level: Level) -> Self {
+    /// Takes a plan of [this shape](Self::SHAPE), or with another multiple of 64 points in a batch.
+    pub fn new(plan: Arc<Plan>, InstructionSet { level, .. }: InstructionSet) -> Self {
         assert!(
             plan.shape.tile_functions == lanes::TILE && plan.shape.batch_points % lanes::CHUNK_POINTS == 0
         );
@@ -52,36 +53,11 @@ impl CpuBackend {
     }
 }
 
-/// The name of an instruction set, for reports.
-pub fn instruction_set(level: Level) -> String {
-    format!("{level:?}").split('(').next().unwrap_or_default().to_uppercase().replace("AVX512", "AVX-512")
-}
-
 impl Backend for CpuBackend {
     fn run(&mut self, pass: &Pass) -> Result<PassOutput, PassError> {
         self.workers.resize_with(rayon::current_num_threads(), Worker::default);
         let sweep = Sweep::new(&self.plan, &self.tables, pass, self.level);
-        let r = FixedPoint::fit(&self.plan, |scale| run_batches(&sweep, &mut self.workers, scale));
-        if std::env::var("STATS").is_ok() {
-            let s = worker::STATS.each_ref().map(|s| s.swap(0, std::sync::atomic::Ordering::Relaxed));
-            let g = |k: usize| s[k] as f64 * 128.0 * self.plan.shape.batch_points as f64 / 1e9;
-            eprintln!(
-                "batches {} redo N {} V {} orb {} rank {:?} | Gflop density {:.1}+{:.1} V {:.1}+{:.1} | functions {} {} {}",
-                self.plan.batches.len(),
-                s[1],
-                s[2],
-                s[3],
-                sweep.factors[0].as_ref().map(|f| f.rank()),
-                g(4),
-                g(5),
-                g(6),
-                g(7),
-                s[8] / s[0],
-                s[9] / s[0],
-                s[10] / s[0]
-            );
-        }
-        r
+        FixedPoint::fit(&self.plan, |scale| run_batches(&sweep, &mut self.workers, scale))
     }
 
     fn pair_sums(&mut self, pairs: &Pairs) -> Result<Vec<PairSums>, PassError> {
@@ -125,6 +101,7 @@ fn run_batches(
     reports.sort_unstable_by_key(|report| report.batch);
     for report in &reports {
         output.sums.iter_mut().zip(ArrayView1::from(&report.sums)).for_each(|(total, part)| *total += part);
+        output.profile += report.profile;
         output.batch_electrons[report.batch] = report.electrons;
         for (atom, part) in &report.atom_gradient {
             (0..3).for_each(|axis| output.atom_gradient[*atom][axis] += part[axis]);

@@ -1,10 +1,12 @@
 //! One thread's work on a batch: chunk by chunk from collocation to potentials, then into the matrices.
 
+use std::time::Instant;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use ndarray::{ArrayView1, ArrayViewMut2, ArrayViewMut3, s};
 use xc_integrate_core::basis::angular::LAPLACIAN;
-use xc_integrate_core::pass::{Adjoint, Guess, Observed, Variables};
+use xc_integrate_core::pass::{Adjoint, Guess, Observed, Profile, Stage, Variables};
 
 use crate::accumulator::Accumulator;
 use crate::collocate::Chunk;
@@ -31,6 +33,7 @@ pub struct Report {
     /// A bound on what the batch added to an element of a matrix.
     pub peak: f64,
     pub atom_gradient: Vec<(usize, [f64; 3])>,
+    pub profile: Profile,
 }
 
 /// A thread's memory, which lasts from pass to pass.
@@ -51,10 +54,22 @@ pub struct Worker {
     /// For each output matrix, the size of its potential.
     potentials: Vec<f64>,
     atom_gradient: Vec<[f64; 3]>,
+    stopwatch: Stopwatch,
 }
 
-pub static STATS: [std::sync::atomic::AtomicUsize; 12] =
-    [const { std::sync::atomic::AtomicUsize::new(0) }; 12];
+/// Charges the time since the last lap to a stage.
+#[derive(Default)]
+struct Stopwatch {
+    profile: Profile,
+    last: Option<Instant>,
+}
+
+impl Stopwatch {
+    fn lap(&mut self, stage: Stage) {
+        let now = Instant::now();
+        self.profile[stage].thread_seconds += (now - self.last.replace(now).unwrap_or(now)).as_secs_f64();
+    }
+}
 
 impl Worker {
     /// Does a batch, again with tighter cut-offs if its outcome asks for them.
@@ -66,32 +81,10 @@ impl Worker {
         mut task: Task,
         accumulator: &mut Accumulator,
     ) -> Report {
+        self.stopwatch.lap(Stage::Gather);
         let mut guess = sweep.screening.first_guess(task.batch);
         let observed = loop {
             let observed = self.attempt(simd, sweep, &guess, &mut task);
-            {
-                use std::sync::atomic::Ordering::Relaxed;
-                let batch = &sweep.plan.batches[task.batch];
-                STATS[0].fetch_add(1, Relaxed);
-                STATS[1].fetch_add((observed.electrons < guess.least_electrons) as usize, Relaxed);
-                STATS[2].fetch_add((observed.potential > guess.most_potential) as usize, Relaxed);
-                STATS[3].fetch_add(self.orbital_route[0] as usize, Relaxed);
-                for (k, p) in xc_integrate_core::plan::Precision::BOTH.into_iter().enumerate() {
-                    STATS[4 + k].fetch_add(
-                        batch.staircase(guess.density, p).rows(false).map(|r| r.1.len()).sum(),
-                        Relaxed,
-                    );
-                    STATS[6 + k].fetch_add(
-                        batch.staircase(guess.potential, p).rows(false).map(|r| r.1.len()).sum(),
-                        Relaxed,
-                    );
-                    STATS[8 + k].fetch_add(
-                        8 * batch.staircase(guess.density.min(guess.potential), p).extent(),
-                        Relaxed,
-                    );
-                }
-                STATS[10].fetch_add(batch.functions().len(), Relaxed);
-            }
             if guess.holds(observed) {
                 break observed;
             }
@@ -102,24 +95,28 @@ impl Worker {
             + self.single.scatter(simd, functions, accumulator);
         let atom_gradient =
             self.atom_gradient.iter().copied().enumerate().filter(|(_, sum)| *sum != [0.0; 3]).collect();
+        self.stopwatch.lap(Stage::Scatter);
         Report {
             batch: task.batch,
             sums: self.sums.clone(),
             electrons: observed.electrons,
             peak,
             atom_gradient,
+            profile: std::mem::take(&mut self.stopwatch).profile,
         }
     }
 
     #[inline(always)]
     fn attempt<S: Simd>(&mut self, simd: S, sweep: &Sweep, guess: &Guess, task: &mut Task) -> Observed {
         self.begin(sweep, task.batch, guess);
+        self.stopwatch.lap(Stage::Gather);
         let chunks = sweep.plan.points_of(task.batch).as_chunks().0;
         for (index, points) in chunks.iter().enumerate() {
             let (chunk, slot, offset) =
                 (Chunk::new(points), index % sweep.strip_chunks, index * CHUNK_POINTS);
             self.double.collocate(simd, sweep, &chunk, slot);
             self.single.collocate(simd, sweep, &chunk, slot);
+            self.stopwatch.lap(Stage::Collocate);
             let start = task.batch * sweep.plan.shape.batch_points + offset;
             for (input, array) in
                 self.inputs.iter_mut().zip(sweep.pass.arrays.chunks_exact(sweep.plan.points.len()))
@@ -129,12 +126,16 @@ impl Worker {
             for set in 0..sweep.pass.set_count() {
                 self.run_program(simd, sweep, &chunk, set);
                 self.take_outputs(simd, sweep, &chunk, set, task, offset);
+                self.stopwatch.lap(Stage::Potential);
             }
             if slot + 1 == sweep.strip_chunks || index + 1 == chunks.len() {
                 self.double.finish_strip(simd, sweep);
                 self.single.finish_strip(simd, sweep);
+                self.stopwatch.lap(Stage::Potential);
             }
         }
+        self.double.count_work(sweep, &self.orbital_route, &mut self.stopwatch.profile);
+        self.single.count_work(sweep, &self.orbital_route, &mut self.stopwatch.profile);
         Observed::new(sweep.pass, self.electrons.iter().copied(), self.potentials.iter().copied())
     }
 
@@ -176,9 +177,14 @@ impl Worker {
             self.electrons[matrix] +=
                 weighted_sum::<S, true>(simd, &chunk.weights, &self.inputs[place.start]);
         }
+        self.stopwatch.lap(Stage::Density);
         let inputs = self.inputs[..program.input_count()].as_flattened();
         let outputs = self.outputs[..program.output_count()].as_flattened_mut();
         sweep.tape.run(sweep.level, CHUNK_POINTS, inputs, outputs, &mut self.registers);
+        self.stopwatch.lap(Stage::Functional);
+        let cost = &mut self.stopwatch.profile[Stage::Functional];
+        cost.double_flops += (CHUNK_POINTS * program.operation_count()) as f64;
+        cost.bytes += (size_of_val(inputs) + size_of_val(outputs)) as f64;
     }
 
     #[simd]

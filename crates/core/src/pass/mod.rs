@@ -10,6 +10,7 @@ mod fixed_point;
 mod matrix;
 mod pairs;
 mod pointwise;
+mod profile;
 mod progress;
 mod screening;
 
@@ -21,6 +22,7 @@ pub use fixed_point::FixedPoint;
 pub use matrix::SymmetricMatrix;
 pub use pairs::{PairSums, Pairs, Site};
 pub use pointwise::{PointOutputs, Pointwise, Signature, Variables};
+pub use profile::{Profile, Stage, StageCost};
 pub use progress::Progress;
 pub use screening::{Cutoffs, Guess, Observed, Screening, knob};
 
@@ -126,6 +128,8 @@ pub struct PassOutput {
     pub point_gradient: Array2<f64>,
     /// For each batch, `Σ |w ρ|` of the emptiest matrix that is not zero.
     pub batch_electrons: Vec<f64>,
+    /// Where the time went.
+    pub profile: Profile,
 }
 
 impl PassOutput {
@@ -140,6 +144,7 @@ impl PassOutput {
             atom_gradient: vec![[0.0; 3]; gradients * plan.molecule.atoms().len()],
             point_gradient: Array2::zeros((3 * gradients, points)),
             batch_electrons: vec![0.0; plan.batches.len()],
+            profile: Profile::default(),
         }
     }
 }

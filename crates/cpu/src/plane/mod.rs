@@ -1,5 +1,6 @@
 //! The work on a batch in one float type. A batch has two planes, f64 and f32, whose results add.
 
+mod cost;
 mod density;
 mod gradient;
 mod potential;
