@@ -24,6 +24,14 @@
 //! Lengths are in bohr and energies in hartree. Functions are in PySCF's order and normalisation, unless the
 //! settings name another [`Convention`]. [`Density`] lists the shapes of a density.
 
+// The command uses the library as any other program would.
+#[cfg(feature = "command")]
+extern crate self as xc_integrate;
+
+#[cfg(feature = "command")]
+#[doc(hidden)]
+#[path = "command/main.rs"]
+pub mod command;
 mod density;
 mod device;
 mod engine;

@@ -1,4 +1,4 @@
-//! The `xc-integrate` command.
+//! The `xc-integrate` command. It is in the library so that the Python package can bring it too.
 
 mod grid_options;
 mod options;
@@ -6,17 +6,19 @@ mod problem;
 mod report;
 mod run;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
 
-use crate::options::Options;
-use crate::problem::Problem;
+use self::options::Options;
+use self::problem::Problem;
 
-fn main() -> ExitCode {
-    match execute(&Options::parse()) {
+/// Runs the command. The first argument is the program's name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match execute(&Options::parse_from(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use xc_integrate::{Backend, Functional, Harmonics, LengthUnit, Settings};
 
-use crate::grid_options::GridOptions;
+use super::grid_options::GridOptions;
 
 /// Integrates the exchange-correlation energy and potential matrix of a molecule's density.
 #[derive(Parser)]

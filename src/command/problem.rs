@@ -5,7 +5,7 @@ use std::time::Instant;
 use xc_integrate::ndarray::ArrayD;
 use xc_integrate::{Basis, BasisSet, Harmonics, Molecule, read_density, read_xyz, superposed_atoms};
 
-use crate::options::Options;
+use super::options::Options;
 
 pub struct Problem {
     pub molecule: Molecule,

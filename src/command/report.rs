@@ -3,9 +3,9 @@
 use serde_json::json;
 use xc_integrate::Harmonics;
 
-use crate::options::Options;
-use crate::problem::Problem;
-use crate::run::{Outcome, Timing};
+use super::options::Options;
+use super::problem::Problem;
+use super::run::{Outcome, Timing};
 
 pub fn json(options: &Options, problem: &Problem, outcome: &Outcome) -> String {
     let (settings, functional) = (options.settings(), options.functional());

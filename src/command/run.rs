@@ -5,8 +5,8 @@ use std::time::Instant;
 use xc_integrate::ndarray::Array2;
 use xc_integrate::{BackendInfo, Error, Integrator, OutputFile};
 
-use crate::options::Options;
-use crate::problem::Problem;
+use super::options::Options;
+use super::problem::Problem;
 
 pub struct Outcome {
     pub backend: BackendInfo,
