@@ -47,7 +47,8 @@ fn split_terms(sum: &str) -> Vec<&str> {
                 .is_ok();
         let is_sign =
             sign == "+" || before.ends_with(' ') || after.starts_with(' ') || starts_with_weight(after);
-        if is_sign && !in_exponent {
+        let follows_sign = matches!(before.trim(), "+" | "-");
+        if is_sign && !in_exponent && !follows_sign {
             terms.push(before);
             start = index;
         }

@@ -3,8 +3,11 @@
 mod correlation;
 mod entry;
 mod exchange;
+mod fits;
+mod hybrids;
 mod mixtures;
 mod names;
+mod range_separated;
 mod semilocal;
 
 pub(crate) use entry::{Body, Entry};
@@ -13,7 +16,7 @@ pub(crate) use names::by_number;
 
 /// The whole functionals, from the simplest kind up.
 pub(crate) fn wholes() -> impl Iterator<Item = &'static Entry> {
-    [semilocal::ENTRIES].into_iter().flatten()
+    [semilocal::ENTRIES, hybrids::GLOBAL, range_separated::ENTRIES, hybrids::DOUBLE].into_iter().flatten()
 }
 
 /// The exchange and correlation parts.

@@ -35,7 +35,7 @@ impl Side {
 /// Without case, punctuation or typography.
 fn simplify(name: &str) -> String {
     let plain = name.to_lowercase().replace('ω', "w").replace('²', "2").replace('&', "and");
-    plain.replace(['-', '‐', '‑', '–', '_', '(', ')'], "")
+    plain.trim_start_matches("xc_").replace(['-', '‐', '‑', '–', '_', '(', ')'], "")
 }
 
 /// Every name that means the same on both sides of a comma.

@@ -153,12 +153,17 @@ impl<'g> Expression<'g> {
         self.powi(whole) * self.root(denominator).powi(remainder)
     }
 
+    /// `x^exponent` for positive `x`. [`pow_ratio`](Self::pow_ratio) is faster for halves and thirds.
+    pub fn powf(self, exponent: f64) -> Self {
+        (exponent * self.ln()).exp()
+    }
+
     fn root(self, degree: u16) -> Self {
         match degree {
             1 => self,
             _ if degree.is_multiple_of(3) => self.cbrt().root(degree / 3),
             _ if degree.is_multiple_of(2) => self.sqrt().root(degree / 2),
-            _ => (self.ln() / f64::from(degree)).exp(),
+            _ => self.powf(f64::from(degree).recip()),
         }
     }
 

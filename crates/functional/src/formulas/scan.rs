@@ -1,9 +1,10 @@
 //! SCAN: Sun, Ruzsinszky and Perdew, Phys. Rev. Lett. 115, 036402 (2015), and its supplement.
+//! rSCAN: Bartók and Yates, J. Chem. Phys. 150, 161101 (2019).
 //! r²SCAN: Furness, Kaplan, Ning, Perdew and Sun, J. Phys. Chem. Lett. 11, 8208 (2020), and its supplement.
 //!
-//! Both interpolate in an indicator α between a single orbital (α = 0) and a slowly varying density (α = 1).
+//! All interpolate in an indicator α between a single orbital (α = 0) and a slowly varying density (α = 1).
 
-use super::pbe::{Damped, bounded_enhancement};
+use super::pbe::{Damped, GAMMA, bounded_enhancement, varying_beta};
 use crate::{Channel, Expression, Gas};
 
 /// The gradient expansion's coefficient for exchange.
@@ -19,7 +20,7 @@ struct Switch {
     c1: f64,
     c2: f64,
     d: f64,
-    /// What replaces it from α = 0 to 2.5 in r²SCAN: Bartók and Yates, J. Chem. Phys. 150, 161101 (2019).
+    /// What replaces it from α = 0 to 2.5 in rSCAN and r²SCAN.
     polynomial: [f64; 8],
 }
 
@@ -66,8 +67,14 @@ impl Switch {
 
 /// α = (τ − τ_W)/(τ_uniform · spin_scaling + η τ_W).
 fn indicator<'g>(total: Channel<'g>, spin_scaling: Expression<'g>, eta: f64) -> Expression<'g> {
-    let weizsaecker = 5.0 / 3.0 * total.reduced_gradient_squared();
-    (total.reduced_tau() - weizsaecker) / (spin_scaling + eta * weizsaecker)
+    total.reduced_pauli_tau() / (spin_scaling + eta * 5.0 / 3.0 * total.reduced_gradient_squared())
+}
+
+/// rSCAN's α′, with τ_r = 1e-4 and α_r = 1e-3.
+fn softened_indicator<'g>(total: Channel<'g>, spin_scaling: Expression<'g>) -> Expression<'g> {
+    let offset = Channel { tau: total.tau.constant(1e-4), ..total }.reduced_tau();
+    let alpha = total.reduced_pauli_tau().max(0.0) / (1.0 + offset) / spin_scaling;
+    alpha * (1.0 - 1e-3 / (alpha * alpha + 1e-3))
 }
 
 /// Confines r²SCAN's corrections to small gradients.
@@ -81,15 +88,25 @@ fn enhancement<'g>(p: Expression<'g>, x: Expression<'g>, switch: Expression<'g>)
     (slowly_varying + switch * (H0 - slowly_varying)) * large_gradient_decay
 }
 
-pub(crate) fn exchange(total: Channel<'_>) -> Expression<'_> {
+/// Equation 5, which follows the gradient expansion to fourth order.
+fn expansion<'g>(p: Expression<'g>, alpha: Expression<'g>) -> Expression<'g> {
     let b2 = (5913.0_f64 / 405_000.0).sqrt();
     let b1 = 511.0 / 13_500.0 / (2.0 * b2);
     let b4 = MU * MU / K1 - 1606.0 / 18_225.0 - b1 * b1;
+    let mixed = b1 * p + b2 * (1.0 - alpha) * (-0.5 * (1.0 - alpha).powi(2)).exp();
+    p * (MU + b4 * p * (-b4.abs() / MU * p).exp()) + mixed.powi(2)
+}
+
+pub(crate) fn exchange(total: Channel<'_>) -> Expression<'_> {
     let p = total.reduced_gradient_squared();
     let alpha = indicator(total, p.constant(1.0), 0.0);
-    let mixed = b1 * p + b2 * (1.0 - alpha) * (-0.5 * (1.0 - alpha).powi(2)).exp();
-    let x = p * (MU + b4 * p * (-b4.abs() / MU * p).exp()) + mixed.powi(2);
-    enhancement(p, x, EXCHANGE_SWITCH.original(alpha))
+    enhancement(p, expansion(p, alpha), EXCHANGE_SWITCH.original(alpha))
+}
+
+pub(crate) fn r_exchange(total: Channel<'_>) -> Expression<'_> {
+    let p = total.reduced_gradient_squared();
+    let alpha = softened_indicator(total, p.constant(1.0));
+    enhancement(p, expansion(p, alpha), EXCHANGE_SWITCH.regularised(alpha))
 }
 
 pub(crate) fn r2_exchange(total: Channel<'_>) -> Expression<'_> {
@@ -121,8 +138,8 @@ impl<'g> Limits<'g> {
     /// `shift` is r²SCAN's Δy.
     fn interpolate(&self, gas: &Gas<'g>, switch: Expression<'g>, shift: Expression<'g>) -> Expression<'g> {
         let damping = |y: Expression<'g>| (1.0 + 4.0 * y).pow_ratio(1, 4).recip();
-        let (radius, p) = (gas.total.radius(), gas.total.reduced_gradient_squared());
-        let y = self.slowly_varying.scaled_gradient(gas) * (1.0 + 0.1 * radius) / (1.0 + 0.1778 * radius);
+        let p = gas.total.reduced_gradient_squared();
+        let y = self.slowly_varying.scaled_gradient(gas) * varying_beta(gas) / GAMMA;
         let slowly_varying = self.slowly_varying.energy(damping(y - shift));
         let single_orbital = self.single_orbital.energy(damping(0.128_025_852_626_258_15 * p)) * self.pairing;
         slowly_varying + switch * (single_orbital - slowly_varying)
@@ -132,6 +149,11 @@ impl<'g> Limits<'g> {
 pub(crate) fn correlation<'g>(gas: &Gas<'g>) -> Expression<'g> {
     let alpha = indicator(gas.total, gas.spin_scaling(5), 0.0);
     Limits::new(gas).interpolate(gas, CORRELATION_SWITCH.original(alpha), alpha.constant(0.0))
+}
+
+pub(crate) fn r_correlation<'g>(gas: &Gas<'g>) -> Expression<'g> {
+    let alpha = softened_indicator(gas.total, gas.spin_scaling(5));
+    Limits::new(gas).interpolate(gas, CORRELATION_SWITCH.regularised(alpha), alpha.constant(0.0))
 }
 
 pub(crate) fn r2_correlation<'g>(gas: &Gas<'g>) -> Expression<'g> {

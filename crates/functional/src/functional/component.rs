@@ -6,15 +6,19 @@ use std::sync::Arc;
 use super::gas::Screen;
 use crate::{Channel, Expression, Gas, Invariants};
 
-/// A formula of the catalogue. Where one takes a number, that is ω.
+/// A formula of the catalogue.
 #[derive(Clone, Copy)]
 pub(crate) enum Formula {
     /// The factor on local exchange for an unpolarised density.
-    Exchange(for<'g> fn(Channel<'g>, f64) -> Expression<'g>),
+    Exchange(for<'g> fn(Channel<'g>) -> Expression<'g>),
+    /// The same, given ω.
+    ShortRange(for<'g> fn(Channel<'g>, f64) -> Expression<'g>),
     /// The energy per electron.
     Correlation(for<'g> fn(&Gas<'g>) -> Expression<'g>),
     /// The energy per volume.
-    Energy(for<'g> fn(&Gas<'g>, f64) -> Expression<'g>),
+    Energy(for<'g> fn(&Gas<'g>) -> Expression<'g>),
+    /// The same, given ω.
+    SeparatedEnergy(for<'g> fn(&Gas<'g>, f64) -> Expression<'g>),
 }
 
 type OwnFormula = dyn for<'g> Fn(&Gas<'g>) -> Expression<'g> + Send + Sync;
@@ -42,9 +46,11 @@ impl Component {
         self.screen().apply(invariants, |gas| match self {
             Self::Own { formula, .. } => formula(gas),
             Self::Catalogued { formula, .. } => match formula {
-                Formula::Exchange(enhancement) => gas.exchange(|total| enhancement(total, omega)),
+                Formula::Exchange(enhancement) => gas.exchange(enhancement),
+                Formula::ShortRange(enhancement) => gas.exchange(|total| enhancement(total, omega)),
                 Formula::Correlation(per_electron) => gas.total.density * per_electron(gas),
-                Formula::Energy(per_volume) => per_volume(gas, omega),
+                Formula::Energy(per_volume) => per_volume(gas),
+                Formula::SeparatedEnergy(per_volume) => per_volume(gas, omega),
             },
         })
     }

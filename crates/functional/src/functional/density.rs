@@ -63,10 +63,10 @@ pub(crate) fn fermi_coefficient() -> f64 {
     (3.0 * PI * PI).cbrt()
 }
 
-/// The formulas here take the channel as a total density, with both spins in it.
+/// Reduced variables. They take the channel as a total density, with both spins in it.
 impl<'g> Channel<'g> {
     /// The channel with `factor` times as many electrons.
-    pub(crate) fn times(self, factor: f64) -> Self {
+    pub fn times(self, factor: f64) -> Self {
         Self {
             density: self.density * factor,
             sigma: self.sigma * (factor * factor),
@@ -75,22 +75,43 @@ impl<'g> Channel<'g> {
         }
     }
 
-    /// The Wigner-Seitz radius r_s.
-    pub(crate) fn radius(self) -> Expression<'g> {
+    /// The Wigner-Seitz radius r_s, in bohr.
+    pub fn radius(self) -> Expression<'g> {
         (4.0 * PI / 3.0 * self.density).cbrt().recip()
     }
 
-    pub(crate) fn fermi_wave_number(self) -> Expression<'g> {
+    /// k_F = (3π²ρ)^(1/3), in bohr⁻¹.
+    pub fn fermi_wave_number(self) -> Expression<'g> {
         fermi_coefficient() * self.density.cbrt()
     }
 
+    /// Local exchange per volume: Dirac, Proc. Cambridge Philos. Soc. 26, 376 (1930).
+    pub(crate) fn local_exchange(self) -> Expression<'g> {
+        -0.75 / PI * self.fermi_wave_number() * self.density
+    }
+
     /// p = s² = |∇ρ|² / (2 k_F ρ)².
-    pub(crate) fn reduced_gradient_squared(self) -> Expression<'g> {
-        self.sigma * self.density.pow_ratio(-8, 3) / (2.0 * fermi_coefficient()).powi(2)
+    pub fn reduced_gradient_squared(self) -> Expression<'g> {
+        self.becke_gradient_squared() / (2.0 * fermi_coefficient()).powi(2)
+    }
+
+    /// x² = |∇ρ|² / ρ^(8/3), which is usually taken of one spin.
+    pub(crate) fn becke_gradient_squared(self) -> Expression<'g> {
+        self.sigma * self.density.pow_ratio(-8, 3)
+    }
+
+    /// z = τ_W/τ, which is 1 for a single orbital.
+    pub(crate) fn weizsaecker_fraction(self) -> Expression<'g> {
+        self.sigma / self.density / self.tau / 8.0
+    }
+
+    /// (τ − τ_W) over the τ of the unpolarised uniform gas.
+    pub(crate) fn reduced_pauli_tau(self) -> Expression<'g> {
+        self.reduced_tau() - 5.0 / 3.0 * self.reduced_gradient_squared()
     }
 
     /// τ over that of the unpolarised uniform gas, 0.3 k_F² ρ.
-    pub(crate) fn reduced_tau(self) -> Expression<'g> {
+    pub fn reduced_tau(self) -> Expression<'g> {
         self.tau * self.density.pow_ratio(-5, 3) / (0.3 * fermi_coefficient().powi(2))
     }
 }

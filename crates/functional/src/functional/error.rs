@@ -20,8 +20,8 @@ pub enum FunctionalError {
     /// The text is neither a name nor a mixture.
     #[error("cannot read {0:?} as a functional; give a name, or a mixture such as \"0.75*pbe_x + pbe_c\"")]
     Syntax(String),
-    /// A weight is infinite or not a number.
-    #[error("the weight {0} is not a finite number")]
+    /// A weight is huge or not a number.
+    #[error("a weight must be from -1e6 to 1e6, not {0:e}")]
     Weight(f64),
     /// Two terms of a mixture separate the ranges differently.
     #[error("a mixture has one omega, but its terms have {first} and {second}")]

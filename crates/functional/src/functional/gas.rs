@@ -1,9 +1,7 @@
 //! Both spins at a point, screened as in Libxc 7.
 
-use std::f64::consts::PI;
-
 use super::{Channel, Family, Invariants};
-use crate::Expression;
+use crate::{Condition, Expression};
 
 /// The density threshold of most formulas, in bohr⁻³.
 pub(crate) const USUAL_THRESHOLD: f64 = 1e-15;
@@ -99,19 +97,31 @@ impl<'g> Gas<'g> {
     pub fn exchange(&self, enhancement: impl Fn(Channel<'g>) -> Expression<'g>) -> Expression<'g> {
         self.sum_over_spins(|spin| {
             let doubled = spin.times(2.0);
-            -0.75 / PI * doubled.fermi_wave_number() * spin.density * enhancement(doubled)
+            doubled.local_exchange() * enhancement(doubled) / 2.0
         })
+    }
+
+    /// One of the spins without the other.
+    pub(crate) fn alone(&self, spin: Channel<'g>) -> Self {
+        let [zero, two] = [0.0, 2.0].map(|value| spin.density.constant(value));
+        Self { total: spin, spins: [spin, spin.times(0.0)], cross_sigma: zero, shares: [two, zero], ..*self }
+    }
+
+    /// The same density with another τ for each spin.
+    pub(crate) fn with_tau(&self, tau: impl Fn(Channel<'g>) -> Expression<'g>) -> Self {
+        let spins = self.spins.map(|spin| Channel { tau: tau(spin), ..spin });
+        Self { total: Channel { tau: spins[0].tau + spins[1].tau, ..self.total }, spins, ..*self }
     }
 
     /// The sum of `term` over the spins that are above the threshold.
     pub(crate) fn sum_over_spins(&self, term: impl Fn(Channel<'g>) -> Expression<'g>) -> Expression<'g> {
-        let [alpha, beta] = self.spins.map(|spin| self.unless_empty(spin, term(spin)));
+        let [alpha, beta] = self.spins.map(|spin| self.is_empty(spin).select(0.0, term(spin)));
         alpha + beta
     }
 
-    /// `value`, or zero if the spin is at or below the threshold.
-    pub(crate) fn unless_empty(&self, spin: Channel<'g>, value: Expression<'g>) -> Expression<'g> {
-        spin.density.less_than(self.threshold.next_up()).select(0.0, value)
+    /// Whether a spin is at or below the threshold.
+    pub(crate) fn is_empty(&self, spin: Channel<'g>) -> Condition<'g> {
+        spin.density.less_than(self.threshold.next_up())
     }
 
     /// The mean of (1 ± ζ)^(thirds/3). As in Libxc, 1 ± ζ stops at the machine epsilon.

@@ -8,6 +8,8 @@ use super::{Additions, Component, Family, Functional, FunctionalError, Gas, OMEG
 use crate::Expression;
 use crate::catalogue::{self, Body, Entry};
 
+const LARGEST_WEIGHT: f64 = 1e6;
+
 impl Functional {
     /// The usual name of every whole functional.
     pub fn names() -> impl Iterator<Item = &'static str> {
@@ -65,14 +67,14 @@ impl Functional {
     /// A weighted sum, exact exchange and second-order correlation included.
     ///
     /// # Errors
-    /// If a weight is not finite, the terms differ in ω, or VV10 or a dispersion would be scaled or repeated.
+    /// If a weight is beyond ±1e6, the terms differ in ω, or VV10 or a dispersion would be scaled or repeated.
     pub fn mixture(terms: &[(f64, Self)]) -> Result<Self, FunctionalError> {
         if let [(1.0, only)] = terms {
             return Ok(only.clone());
         }
         let mut sum = Self::empty(&weighted_sum(terms.iter().map(|(weight, term)| (*weight, term.name()))));
         for (weight, term) in terms {
-            if !weight.is_finite() {
+            if weight.is_nan() || weight.abs() > LARGEST_WEIGHT {
                 return Err(FunctionalError::Weight(*weight));
             }
             sum.additions.add(*weight, &term.additions)?;

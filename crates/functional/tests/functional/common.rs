@@ -1,12 +1,17 @@
 //! Programs and ways to run them, for all the tests.
-#![allow(dead_code, reason = "each test file uses some of these")]
 
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use xc_integrate_functional::{Expression, Functional, Program, SpinDensity, Tape};
+use xc_integrate_functional::{Functional, Program, SpinDensity, Tape};
 
-pub fn functionals() -> impl Iterator<Item = Functional> {
-    Functional::names().map(|name| name.parse().unwrap())
+pub use crate::reference::to_second_order;
+
+/// Each formula once. Every named functional is a weighted sum of them.
+pub fn formulas() -> Vec<Functional> {
+    let entries =
+        Functional::part_names().chain(Functional::names()).map(|name| name.parse::<Functional>().unwrap());
+    let is_formula = |entry: &Functional| entry.recipe().parse().as_ref() == Ok(entry);
+    entries.filter(is_formula).collect()
 }
 
 /// Every SIMD level that this machine has.
@@ -19,18 +24,16 @@ pub fn levels() -> Vec<Level> {
     [best, Level::baseline()].into_iter().chain(lower.into_iter().flatten()).collect()
 }
 
-/// The value, the gradient and the Hessian's upper triangle by rows.
-pub fn to_second_order<'g>(value: Expression<'g>, variables: &[Expression<'g>]) -> Vec<Expression<'g>> {
-    let gradient = value.gradient(variables);
-    let hessian = gradient.iter().enumerate().flat_map(|(row, slope)| slope.gradient(&variables[row..]));
-    [vec![value], gradient.clone(), hessian.collect()].concat()
-}
-
-/// The energy to second order in ρ, ∇ρ and τ of each spin.
+/// The energy to second order in ρ, ∇ρ, τ and ∇²ρ of each spin.
 pub fn kernel_program(functional: &Functional, spin_count: usize) -> Program {
-    Program::record(5 * spin_count, |inputs| {
+    Program::record(6 * spin_count, |inputs| {
         let spins: Vec<_> = (inputs.as_chunks().0.iter())
-            .map(|&[density, x, y, z, tau]| SpinDensity { density, gradient: [x, y, z], tau, laplacian: tau })
+            .map(|&[density, x, y, z, tau, laplacian]| SpinDensity {
+                density,
+                gradient: [x, y, z],
+                tau,
+                laplacian,
+            })
             .collect();
         to_second_order(functional.energy_density(&spins), inputs)
     })

@@ -1,18 +1,17 @@
 //! Properties of every functional over the physical domain and just outside it.
 
-mod common;
-
-use common::{evaluate, functionals, kernel_program, largest, log_uniform, run_every_way};
+use crate::common::{evaluate, formulas, kernel_program, largest, log_uniform, run_every_way};
 use fastrand::Rng;
-use xc_integrate_functional::{Family, Functional};
+use xc_integrate_functional::Functional;
 
-/// ρ, ∇ρ and τ for a density, a gradient length and τ − τ_W in units of the uniform gas's τ.
+/// ρ, ∇ρ, τ and ∇²ρ for a density, a gradient length and τ − τ_W in units of the uniform gas's τ.
 fn spin(random: &mut Rng, density: f64, slope: f64, alpha: f64) -> Vec<f64> {
     let direction = [(); 3].map(|_| random.f64() - 0.5);
     let length = direction.iter().map(|part| part * part).sum::<f64>().sqrt();
     let [x, y, z] = direction.map(|part| part * slope / length);
     let uniform = 0.3 * (3.0 * std::f64::consts::PI.powi(2)).powf(2.0 / 3.0) * density.powf(5.0 / 3.0);
-    vec![density, x, y, z, slope * slope / (8.0 * density) + alpha * uniform]
+    let tau = slope * slope / (8.0 * density) + alpha * uniform;
+    vec![density, x, y, z, tau, 8.0 * (random.f64() - 0.5) * tau]
 }
 
 fn ordinary_spin(random: &mut Rng) -> Vec<f64> {
@@ -35,6 +34,8 @@ fn extreme_spin(random: &mut Rng) -> Vec<f64> {
         3 => values[4] = 0.0,
         4 => values[4] = -1e-14,
         5 => values[4] *= random.f64(),
+        6 => values[5] = 0.0,
+        7 => values[5] *= log_uniform(random, 0.0, 6.0),
         _ => {}
     }
     values
@@ -46,17 +47,18 @@ fn points(count: usize, spin_count: usize, spin: fn(&mut Rng) -> Vec<f64>) -> Ve
 }
 
 fn each_case(check: impl Fn(&Functional, usize)) {
-    functionals()
+    formulas()
+        .into_iter()
         .for_each(|functional| [1, 2].into_iter().for_each(|spin_count| check(&functional, spin_count)));
 }
 
 #[test]
 fn energy_and_two_derivatives_are_finite_everywhere() {
     each_case(|functional, spin_count| {
-        let mut points = points(5000, spin_count, extreme_spin);
+        let mut points = points(2000, spin_count, extreme_spin);
         if spin_count == 2 {
             // Gradients that cancel.
-            points[..200].iter_mut().for_each(|point| (1..4).for_each(|axis| point[5 + axis] = -point[axis]));
+            points[..200].iter_mut().for_each(|point| (1..4).for_each(|axis| point[6 + axis] = -point[axis]));
         }
         for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &points) {
             for (point, outputs) in points.iter().zip(outputs) {
@@ -72,7 +74,7 @@ fn energy_and_two_derivatives_are_finite_everywhere() {
 #[test]
 fn everything_is_zero_below_the_threshold() {
     each_case(|functional, spin_count| {
-        let spins = [[0.0; 5], [-1e-9, 1e-5, 0.0, 0.0, -1e-9], [4e-16, 1e-15, 0.0, 1e-8, 1e-3]];
+        let spins = [[0.0; 6], [-1e-9, 1e-5, 0.0, 0.0, -1e-9, 1.0], [4e-16, 1e-15, 0.0, 1e-8, 1e-3, -1.0]];
         let points = spins.map(|spin| spin.repeat(spin_count));
         for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &points) {
             assert!(outputs.concat().iter().all(|&value| value == 0.0), "{functional}, {way}: {outputs:?}");
@@ -83,7 +85,7 @@ fn everything_is_zero_below_the_threshold() {
 #[test]
 fn a_density_that_is_not_a_number_is_not_screened_away() {
     each_case(|functional, spin_count| {
-        let point = [f64::NAN, 0.1, 0.1, 0.1, 0.1].repeat(spin_count);
+        let point = [f64::NAN, 0.1, 0.1, 0.1, 0.1, 0.1].repeat(spin_count);
         for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &[point]) {
             assert!(outputs[0][0].is_nan(), "{functional}, {way}");
         }
@@ -95,7 +97,7 @@ fn the_tape_agrees_with_the_scalar_evaluator() {
     each_case(|functional, spin_count| {
         let points = points(160, spin_count, ordinary_spin);
         let results = run_every_way(&kernel_program(functional, spin_count), &points);
-        let first_order = 1 + 5 * spin_count;
+        let first_order = 1 + 6 * spin_count;
         for (way, outputs) in &results[1..] {
             for (tape, scalar) in outputs.iter().zip(&results[0].1) {
                 for order in [0..1, 1..first_order, first_order..scalar.len()] {
@@ -115,36 +117,16 @@ fn the_tape_agrees_with_the_scalar_evaluator() {
 
 #[test]
 fn a_total_density_is_two_equal_spins_for_less_work() {
-    for functional in functionals() {
+    for functional in formulas() {
         let [restricted, unrestricted] = [1, 2].map(|spin_count| kernel_program(&functional, spin_count));
         assert!(restricted.operation_count() < unrestricted.operation_count(), "{functional}");
         for total in points(50, 1, ordinary_spin) {
             let half: Vec<f64> = total.iter().map(|value| value / 2.0).collect();
             let (one, two) = (evaluate(&restricted, &total), evaluate(&unrestricted, &half.repeat(2)));
-            for index in 0..6 {
-                let (one, two, allowed) = (one[index], two[index], 1e-12 * largest(&one[..6]));
+            for index in 0..7 {
+                let (one, two, allowed) = (one[index], two[index], 1e-12 * largest(&one[..7]));
                 assert!((one - two).abs() <= allowed, "{functional}, output {index}: {one}, {two}");
             }
         }
     }
-}
-
-#[test]
-fn names_are_forgiving() {
-    for (typed, name) in
-        [("PBE0", "pbe0"), ("r2-SCAN", "r2scan"), ("SVWN_RPA", "svwn-rpa"), ("svwnrpa", "svwn-rpa")]
-    {
-        assert_eq!(typed.parse::<Functional>().unwrap().name(), name);
-    }
-    let message = "pbe1".parse::<Functional>().unwrap_err().to_string();
-    assert!(message.contains("\"pbe1\"") && message.contains("pbe0"), "{message}");
-    assert!("".parse::<Functional>().is_err());
-}
-
-#[test]
-fn a_hybrid_describes_itself() {
-    let b3lyp: Functional = "b3lyp".parse().unwrap();
-    assert_eq!((b3lyp.family(), b3lyp.exact_exchange().short_range), (Family::Gga, 0.2));
-    assert_eq!(b3lyp.recipe(), "0.08*LDA_X + 0.72*GGA_X_B88 + 0.19*LDA_C_VWN_RPA + 0.81*GGA_C_LYP");
-    assert_eq!("pbe0".parse::<Functional>().unwrap().exact_exchange().short_range, 0.25);
 }

@@ -1,8 +1,6 @@
 //! Recording, simplifying and differentiating.
 
-mod common;
-
-use common::{evaluate, run_every_way, to_second_order};
+use crate::common::{evaluate, run_every_way, to_second_order};
 use fastrand::Rng;
 use xc_integrate_functional::{Expression, Program};
 

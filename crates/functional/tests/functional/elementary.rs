@@ -1,8 +1,6 @@
 //! The tape's own elementary functions against the standard library's.
 
-mod common;
-
-use common::{evaluate, levels, log_uniform, run};
+use crate::common::{evaluate, levels, log_uniform, run};
 use xc_integrate_functional::Program;
 
 const NAMES: [&str; 7] = ["cbrt", "exp", "exp_m1", "ln", "ln_1p", "atan", "asinh"];

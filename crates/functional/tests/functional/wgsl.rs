@@ -1,7 +1,5 @@
 //! Generated WGSL is valid, which naga can tell without a device.
 
-mod common;
-
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use xc_integrate_functional::Program;
 
@@ -24,9 +22,9 @@ fn assert_valid(functions: &str) {
 }
 
 #[test]
-fn every_functional_gives_valid_wgsl() {
-    for functional in common::functionals() {
-        let [one, two] = [1, 2].map(|spin_count| common::kernel_program(&functional, spin_count));
+fn every_formula_gives_valid_wgsl() {
+    for functional in crate::common::formulas() {
+        let [one, two] = [1, 2].map(|spin_count| crate::common::kernel_program(&functional, spin_count));
         assert_valid(&(one.to_wgsl("restricted") + &two.to_wgsl("unrestricted")));
     }
 }
