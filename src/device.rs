@@ -23,17 +23,27 @@ pub struct BackendInfo {
     pub reason: String,
 }
 
-/// The threads and the GPU, if any, that an integrator's plans share.
+/// The threads and the GPU, if any, that an integrator runs on. Clones share them.
 #[derive(Clone)]
-pub(crate) struct Device {
+pub struct Device {
     pool: Option<Arc<ThreadPool>>,
     gpu: Option<Gpu>,
     instruction_set: InstructionSet,
-    pub info: BackendInfo,
+    pub(crate) info: BackendInfo,
+}
+
+impl std::fmt::Debug for Device {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.info.fmt(formatter)
+    }
 }
 
 impl Device {
-    pub fn choose(basis: &Basis, settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn choose(basis: &Basis, settings: &Settings) -> Result<Self, Error> {
+        let fits = |device: &&Self| device.gpu.as_ref().is_none_or(|gpu| gpu.check_fits(basis).is_ok());
+        if let Some(shared) = settings.device.as_ref().filter(fits) {
+            return Ok(shared.clone());
+        }
         let pool =
             settings.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build());
         let pool = pool.transpose().map_err(|cause| Error::Threads { cause: cause.to_string() })?;
@@ -65,11 +75,11 @@ impl Device {
     }
 
     /// The shape of the plans that the backend takes.
-    pub fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         if self.gpu.is_some() { GpuBackend::SHAPE } else { CpuBackend::SHAPE }
     }
 
-    pub fn backend(&self, plan: Arc<Plan>) -> Box<dyn pass::Backend> {
+    pub(crate) fn backend(&self, plan: Arc<Plan>) -> Box<dyn pass::Backend> {
         match &self.gpu {
             Some(gpu) => Box::new(GpuBackend::new(gpu.clone(), plan)),
             None if self.info.backend == Backend::Reference => Box::new(ReferenceBackend::new(plan)),
@@ -78,7 +88,7 @@ impl Device {
     }
 
     /// Runs work that may be parallel on the integrator's threads.
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
             Some(pool) => pool.install(work),
             // On a thread of the pool, each parallel step starts without a hand-over.

@@ -1,14 +1,12 @@
 //! What can go wrong in an integrator.
 
+use xc_integrate_core::basis::MAX_FUNCTIONS;
 use xc_integrate_core::grid::GridError;
 use xc_integrate_core::pass::PassError;
 use xc_integrate_gpu::GpuUnavailable;
 
 use crate::settings::{MAX_THREADS, TOLERANCES};
 use crate::{CallbackError, DensityError, QuadratureError};
-
-/// The most basis functions. One matrix of this size takes 80 GB.
-pub(crate) const MAX_FUNCTIONS: usize = 100_000;
 
 /// Why an [`Integrator`](crate::Integrator) could not be made, or gave no result.
 #[derive(Debug, thiserror::Error)]

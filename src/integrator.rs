@@ -1,10 +1,10 @@
 //! The type that a caller holds. Its jobs are in [`crate::jobs`].
 
+use xc_integrate_core::basis::MAX_FUNCTIONS;
 use xc_integrate_core::pass::SymmetricMatrix;
 
 use crate::device::{BackendInfo, Device};
 use crate::engine::Engine;
-use crate::error::MAX_FUNCTIONS;
 use crate::layout::Layout;
 use crate::{Basis, Density, Error, Molecule, Profile, Quadrature, Settings};
 
@@ -71,6 +71,11 @@ impl Integrator {
     /// The time and the work of each stage of the latest pass over the main grid.
     pub fn profile(&self) -> Profile {
         self.engine.profile
+    }
+
+    /// The threads and the GPU, for [`Settings::device`] of the integrator of another geometry.
+    pub fn device(&self) -> &Device {
+        &self.engine.device
     }
 
     /// A density's matrices in the basis's own order, and its shape.

@@ -43,7 +43,7 @@ mod quadrature;
 mod settings;
 
 pub use ndarray;
-pub use xc_integrate_core::basis::{Basis, Convention, Harmonics, Shell, ShellError};
+pub use xc_integrate_core::basis::{Basis, Convention, Harmonics, Overlap, Shell, ShellError};
 pub use xc_integrate_core::element::Element;
 pub use xc_integrate_core::grid::{
     GridError, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
@@ -52,7 +52,7 @@ pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, Molecul
 pub use xc_integrate_core::pass::{PassError, Profile, Progress, Stage, StageCost};
 pub use xc_integrate_cpu::InstructionSet;
 pub use xc_integrate_formats::{
-    BasisSet, CorePotential, Fault, FileError, Frames, LengthUnit, OutputFile, Structure, Wavefunction,
+    BasisSet, CorePotential, Cube, Fault, FileError, Frames, LengthUnit, OutputFile, Structure, Wavefunction,
     parse_xyz, read_density, read_structure, read_xyz,
 };
 pub use xc_integrate_functional::{
@@ -63,7 +63,7 @@ pub use xc_integrate_gpu::GpuUnavailable;
 pub use xc_integrate_guess::{GuessError, SpinDensities, superposed_atoms};
 
 pub use crate::density::{Density, DensityError, Orbitals};
-pub use crate::device::BackendInfo;
+pub use crate::device::{BackendInfo, Device};
 pub use crate::error::Error;
 pub use crate::integrator::Integrator;
 pub use crate::jobs::{Callback, CallbackError, Energy, ExcGradient, ExcVxc, Integrand, Kernel, LibxcPoints};

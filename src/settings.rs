@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
+use crate::device::Device;
 use crate::{Convention, Error, GridSettings, InstructionSet, Progress};
 
 /// The tolerances that are taken, in hartree. Rounding in f64 is about the lower end.
@@ -49,6 +50,9 @@ pub struct Settings {
     pub backend: Backend,
     /// What the CPU backend's passes use: the widest that the machine has, by default.
     pub instruction_set: InstructionSet,
+    /// An earlier integrator's device, to take in place of `backend` and `threads` if the basis fits on it.
+    /// That saves opening and testing a GPU for each geometry.
+    pub device: Option<Device>,
     /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
     pub threads: Option<NonZeroUsize>,
     /// Keep a clone to watch or cancel the integrator's work from another thread.
@@ -66,6 +70,7 @@ impl Default for Settings {
             convention: Convention::default(),
             tolerance_hartree: 1e-9,
             backend: Backend::Auto,
+            device: None,
             instruction_set: InstructionSet::default(),
             threads: None,
             progress: Progress::default(),

@@ -1,8 +1,17 @@
 //! The `xc-integrate` command. It is in the library so that the Python package can bring it too.
+//!
+//! `entries` reads the files, `problem` gives each geometry its basis and density, `run` does its jobs, and
+//! `report` shows what came out.
 
+mod balance;
+mod cubes;
+mod entries;
 mod grid_options;
+mod integrate;
+mod memory;
 mod options;
 mod problem;
+mod progress;
 mod report;
 mod run;
 
@@ -14,22 +23,35 @@ use anyhow::Context;
 use clap::Parser;
 
 use self::options::Options;
-use self::problem::Problem;
+
+/// Integrates the exchange-correlation energy and potential matrix of a molecule's density.
+#[derive(Parser)]
+#[command(
+    name = "xc-integrate",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true
+)]
+struct Command {
+    #[command(flatten)]
+    options: Options,
+}
 
 /// Runs the command. The first argument is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    match execute(&Options::parse_from(arguments)) {
+    match execute(&Command::parse_from(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            let lines: Vec<_> = format!("{error:#}").lines().map(report::printable).collect();
+            eprintln!("error: {}", lines.join("\n"));
             ExitCode::FAILURE
         }
     }
 }
 
-fn execute(options: &Options) -> anyhow::Result<()> {
-    let problem = Problem::read(options)?;
-    let outcome = run::run(options, &problem)?;
-    let render = if options.json { report::json } else { report::text };
-    writeln!(std::io::stdout(), "{}", render(options, &problem, &outcome)).context("cannot print the report")
+/// Nothing reaches standard output unless all the work succeeded.
+fn execute(command: &Command) -> anyhow::Result<()> {
+    let options = &command.options;
+    let text = options.work.threads()?.install(|| integrate::execute(options))?;
+    writeln!(std::io::stdout(), "{text}").context("cannot print the report")
 }

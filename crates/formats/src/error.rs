@@ -198,6 +198,11 @@ pub enum Fault {
     NotFloats(String),
     #[error("the header promises an array of shape {shape:?}, but {bytes} bytes of data follow")]
     WrongDataLength { shape: Vec<usize>, bytes: u64 },
+    #[error(
+        "the cube would have {} by {} by {} points, past the limit of {limit} in all and 9999 along an axis; \
+         choose a wider spacing", counts[0], counts[1], counts[2]
+    )]
+    CubeTooLarge { counts: [usize; 3], limit: usize },
     #[error("cannot write the file: {0}")]
     Unwritable(io::Error),
     #[error("the output would overwrite another file of this job")]

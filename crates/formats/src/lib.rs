@@ -14,6 +14,7 @@
 //! ```
 
 mod basis;
+mod cube;
 mod error;
 mod foreign;
 mod npy;
@@ -24,6 +25,7 @@ mod wavefunction;
 mod xyz;
 
 pub use basis::{BasisSet, CorePotential};
+pub use cube::Cube;
 pub use error::{Fault, FileError};
 pub use npy::read_density;
 pub use output::OutputFile;

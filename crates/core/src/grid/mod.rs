@@ -17,6 +17,7 @@
 
 mod atomic;
 pub(crate) mod centres;
+mod count;
 mod error;
 mod gradient;
 mod lebedev;

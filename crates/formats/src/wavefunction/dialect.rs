@@ -67,6 +67,9 @@ pub fn identify(
         let mut maps: Vec<_> = dialects.iter().map(map_of).collect();
         let errors = probe.errors(&Overlap::new(molecule, &basis), &maps);
         if let Some(best) = best_of(&errors) {
+            // Listed in its own order, so that matrices in that order need no convention.
+            let basis =
+                Basis::new((0..basis.atom_count()).map(|atom| basis.shells_on(atom).to_vec()).collect());
             return Ok(Reading {
                 basis,
                 map: maps.swap_remove(best),

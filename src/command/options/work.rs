@@ -1,0 +1,49 @@
+//! The options that say where and how exactly the work is done.
+
+use anyhow::Context;
+use clap::{Args, ValueEnum, value_parser};
+use xc_integrate::{Backend, Settings};
+
+#[derive(Args)]
+#[command(next_help_heading = "Work")]
+pub struct WorkOptions {
+    /// The error allowed in Exc and in any element of Vxc, against exact arithmetic on the same grid
+    #[arg(long, value_name = "HARTREE", default_value = "1e-9", allow_negative_numbers = true)]
+    tolerance: f64,
+    /// Where the work runs
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    backend: BackendName,
+    /// CPU threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    /// A real GPU if one is usable, else the CPU
+    Auto,
+    /// SIMD and threads
+    Cpu,
+    /// A GPU, or a software adapter if there is no other
+    Gpu,
+    /// Plain f64 with no screening: very slow, for checks
+    Reference,
+}
+
+impl WorkOptions {
+    /// The pool for all the work, so that the readers keep to the number of threads too.
+    pub fn threads(&self) -> anyhow::Result<rayon::ThreadPool> {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        builder.build().context("the threads could not be started")
+    }
+
+    pub fn settings(&self) -> Settings {
+        let backend = match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Gpu => Backend::Gpu,
+            BackendName::Reference => Backend::Reference,
+        };
+        Settings::default().with_tolerance(self.tolerance).with_backend(backend)
+    }
+}
