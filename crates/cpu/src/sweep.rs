@@ -61,8 +61,7 @@ impl<'a> Sweep<'a> {
             }
         }
         let products = if self.variables() == Variables::Gradient { 2 } else { 1 };
-        (TILE as f64 * for_matrix as f64 * xc_integrate_core::pass::knob("ORB", 1.0)) as usize
-            / (products * for_orbital_tile).max(1)
+        TILE * for_matrix / (products * for_orbital_tile).max(1)
     }
 
     /// The highest break-even rank in a sample of the batches.

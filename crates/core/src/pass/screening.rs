@@ -10,20 +10,30 @@
 //! does a batch again if the guess was too bold. No guess depends on an earlier call, and all are rounded
 //! to powers of two, so that the tiles stand still while an SCF converges.
 
+use std::f64::consts::PI;
+
 use super::{Pass, Variables};
+use crate::basis::{Basis, Shell};
 use crate::plan::{Batch, Plan};
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::var("K")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| p.split_once('='))
-            .map(|(a, b)| (a.into(), b.parse().unwrap()))
-            .collect()
-    });
-    K.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}
+// These four are in units of the tolerance. They were fitted to leave about a tenth of it as error, on
+// compact and diffuse bases from 3 to 1231 atoms. An f32 tile errs by 1e-7 of its bound, and always the same
+// way for one pair of functions, since their exponents and coefficients are rounded.
+
+/// For the sums, to be divided by the number of batches (`skip`) and by its root (`single`).
+const FOR_SUMS: Cutoffs = Cutoffs { skip: 2.0, single: 2e5 };
+
+/// For an element of V, to be divided by the number of batches that one function reaches.
+const FOR_ELEMENTS: Cutoffs = Cutoffs { skip: 20.0, single: 3e7 };
+
+/// For the density's error as the functional amplifies it.
+const FOR_AMPLIFIED: Cutoffs = Cutoffs { skip: 0.1, single: 1e5 };
+
+/// The least `n_μ n_max` that any density needs.
+const LEAST_PRODUCT: f64 = 1e-13;
+
+/// How much more a Laplacian errs than the norms, which hold no second derivative, suggest.
+const LAPLACIAN_AMPLIFICATION: f64 = 64.0;
 
 /// At this tolerance and below, nothing runs in f32.
 const ALL_DOUBLE_TOLERANCE: f64 = 1e-12;
@@ -135,30 +145,29 @@ pub struct Screening<'a> {
 impl<'a> Screening<'a> {
     /// The least `n_μ n_max` that a plan need list, whatever the density.
     pub fn least_product(tolerance: f64) -> f64 {
-        tolerance * knob("DEPTH", 1e-13)
+        LEAST_PRODUCT * tolerance
     }
 
     /// Derives the rules from the plan's tolerance and the sizes of the system and the matrices.
     pub fn new(plan: &'a Plan, pass: &'a Pass<'a>) -> Self {
         let uses_single = if plan.tolerance > ALL_DOUBLE_TOLERANCE { 1.0 } else { 0.0 };
-        let cutoffs =
-            |skip: f64, single: f64| Cutoffs { skip, single: single * uses_single }.scaled(plan.tolerance);
-        let batches = plan.batches.len().max(64) as f64;
-        let amplification = match pass.pointwise.signature().variables {
-            Variables::Density => knob("AL", 1.0),
-            Variables::Gradient => knob("AG", 1.0),
-            Variables::Tau => knob("AT", 1.0),
-            Variables::Laplacian => knob("AP", 64.0),
+        let divided = |Cutoffs { skip, single }, for_skip: f64, for_single: f64| {
+            Cutoffs { skip: skip / for_skip, single: uses_single * single / for_single }
+                .scaled(plan.tolerance)
         };
+        let batches = plan.batches.len().max(64) as f64;
+        let reached = (batches * share_within_reach(&plan.basis)).max(300.0);
+        let has_laplacian = pass.pointwise.signature().variables == Variables::Laplacian;
+        let amplification = if has_laplacian { LAPLACIAN_AMPLIFICATION } else { 1.0 };
         let filled = || pass.matrices.iter().filter(|matrix| matrix.largest() > 0.0);
         // Diagonal elements of core shells sit just either side of 1 and 2: keep the steps away from those.
         let largest = filled().map(|matrix| matrix.largest()).fold(0.0, f64::max);
         Self {
             plan,
             pass,
-            for_sums: cutoffs(knob("SS", 2.0) / batches, knob("SF", 2e5) / batches.sqrt()),
-            for_elements: cutoffs(knob("ES", 0.04), knob("EF", 1e5)),
-            for_amplified: cutoffs(knob("AS", 0.1), knob("AF", 1e5)).scaled(1.0 / amplification),
+            for_sums: divided(FOR_SUMS, batches, batches.sqrt()),
+            for_elements: divided(FOR_ELEMENTS, reached, reached),
+            for_amplified: divided(FOR_AMPLIFIED, amplification, amplification),
             matrix_scale: 1.5 * round_up(largest / 1.5),
             diagonals: filled().map(|matrix| matrix.view().diag().to_vec()).collect(),
         }
@@ -172,7 +181,7 @@ impl<'a> Screening<'a> {
         };
         let electrons = match self.pass.batch_electrons {
             Some(known) => known[index],
-            None => self.diagonals.iter().map(estimate).fold(f64::INFINITY, f64::min) / knob("EST", 4.0),
+            None => self.diagonals.iter().map(estimate).fold(f64::INFINITY, f64::min) / 4.0,
         };
         self.guess(batch, filling(batch, electrons), USUAL_POTENTIAL)
     }
@@ -220,6 +229,17 @@ impl<'a> Screening<'a> {
             mean_potential,
         }
     }
+}
+
+/// The share of the atoms that the most diffuse function reaches, if they are packed as in a solid.
+fn share_within_reach(basis: &Basis) -> f64 {
+    const ATOMS_A_BOHR3: f64 = 0.015;
+    let primitives =
+        (0..basis.atom_count()).flat_map(|atom| basis.shells_on(atom)).flat_map(Shell::primitives);
+    let least_exponent = primitives.map(|&(exponent, _)| exponent).fold(f64::INFINITY, f64::min);
+    let reach_bohr = (5.0 / least_exponent).sqrt();
+    let atoms = (4.0 * PI / 3.0 * reach_bohr.powi(3) * ATOMS_A_BOHR3).max(16.0);
+    (atoms / basis.atom_count() as f64).min(1.0)
 }
 
 /// `N / n_max²`, rounded down to a power of two.

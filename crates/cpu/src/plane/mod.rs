@@ -19,7 +19,7 @@ use crate::sweep::Sweep;
 pub fn strip_chunks(variables: Variables) -> usize {
     match variables {
         Variables::Density => 256 / CHUNK_POINTS,
-        Variables::Gradient => xc_integrate_core::pass::knob("STRIP", 128.0) as usize / CHUNK_POINTS,
+        Variables::Gradient => 128 / CHUNK_POINTS,
         Variables::Tau | Variables::Laplacian => 1,
     }
 }
