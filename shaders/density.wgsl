@@ -1,41 +1,53 @@
-// One row of tiles' share of ρ = φ·X, ∇ρ = 2 ∇φ·X and τ = ½ ∇φ·P∇φ, with X = P φ. CPU twin: `cpu::plane::density`.
-// Work split: one workgroup a job and matrix; see product.wgsl. X stays in registers.
+// One row of tiles' share of ρ = φ·Pφ, ∇ρ = 2 ∇φ·Pφ, τ = ½ ∇φ·P∇φ and ∇²ρ = 2 ∇²φ·Pφ + 4τ.
+// CPU twin: `cpu::plane::density`.
+// Work split: one workgroup a job and matrix; see product.wgsl. The products stay in registers.
 // Each job writes its own partial sums, which the pointwise stage adds in a fixed order.
 
-fn operand(place: Place, derivative: u32, row: u32) -> Quad {
-    return phi(place, derivative, row);
+const TAU = 4u;
+// A triangle gives only half of 2 χ·Pφ as χ·Pφ; the other half is φ·Pχ.
+const SOURCES = select(1u, select(4u, FACTORS, IS_TRIANGLE), VARIABLES > TAU);
+
+fn operand(place: Place, factor: u32, row: u32) -> Quad {
+    return phi(place, factor, row);
 }
 
-fn dot_rows(place: Place, derivative: u32, x: array<Quad, BAND_ROWS>) -> Quad {
+fn dot_rows(place: Place, factor: u32, x: array<Quad, BAND_ROWS>) -> Quad {
     let row = place.row;
-    return x[0] * phi(place, derivative, row) + x[1] * phi(place, derivative, row + 1u)
-        + x[2] * phi(place, derivative, row + 2u) + x[3] * phi(place, derivative, row + 3u)
-        + x[4] * phi(place, derivative, row + 4u) + x[5] * phi(place, derivative, row + 5u)
-        + x[6] * phi(place, derivative, row + 6u) + x[7] * phi(place, derivative, row + 7u);
+    return x[0] * phi(place, factor, row) + x[1] * phi(place, factor, row + 1u)
+        + x[2] * phi(place, factor, row + 2u) + x[3] * phi(place, factor, row + 3u)
+        + x[4] * phi(place, factor, row + 4u) + x[5] * phi(place, factor, row + 5u)
+        + x[6] * phi(place, factor, row + 6u) + x[7] * phi(place, factor, row + 7u);
+}
+
+// The variable in which a factor meets φ.
+fn variable_of(factor: u32) -> u32 {
+    return factor + u32(factor == LAPLACIAN);
+}
+
+fn put(place: Place, variable: u32, value: Quad, is_first: bool) {
+    var total = sum_over_bands(place, value);
+    if place.invocation >= QUADS { return; }
+    let at = partial_row(place.part, place.job.slot, place.matrix, variable) * QUADS + place.quad;
+    if !is_first { total += scratch[at]; }
+    scratch[at] = total;
 }
 
 @compute @workgroup_size(POINTS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
     let place = place_of(group, invocation);
-    var sums = array<Quad, 5>();
-    let x = multiply(place, 0u, IS_TRIANGLE);
-    sums[0] = dot_rows(place, 0u, x);
-    for (var axis = 1u; axis < min(VARIABLES, 4u); axis++) {
-        let slope = dot_rows(place, axis, x);
-        sums[axis] = select(slope + slope, slope, IS_TRIANGLE);
-    }
-    if VARIABLES == 5u {
-        for (var axis = 1u; axis < 4u; axis++) {
-            let y = multiply(place, axis, IS_TRIANGLE);
-            sums[4] += 0.5 * dot_rows(place, axis, y);
-            // A triangle gives half of ∇ρ from P φ, and the other half from P ∇φ.
-            if IS_TRIANGLE { sums[axis] += dot_rows(place, 0u, y); }
+    var tau = Quad();
+    for (var source = 0u; source < SOURCES; source++) {
+        let x = multiply(place, source);
+        if source == 0u {
+            for (var factor = 0u; factor < FACTORS; factor++) {
+                let sum = dot_rows(place, factor, x);
+                put(place, variable_of(factor), select(sum + sum, sum, IS_TRIANGLE || factor == 0u), true);
+            }
+        } else {
+            if source < LAPLACIAN { tau += 0.5 * dot_rows(place, source, x); }
+            if IS_TRIANGLE { put(place, variable_of(source), dot_rows(place, 0u, x), false); }
         }
     }
-    for (var variable = 0u; variable < VARIABLES; variable++) {
-        let total = sum_over_bands(place, sums[variable]);
-        if invocation < QUADS {
-            scratch[partial_row(place.part, place.job.slot, place.matrix, variable) * QUADS + place.quad] = total;
-        }
-    }
+    if VARIABLES > TAU { put(place, TAU, tau, true); }
+    if FACTORS > LAPLACIAN { put(place, variable_of(LAPLACIAN), 4.0 * tau, false); }
 }

@@ -1,38 +1,51 @@
-// One row of tiles' share of the derivatives by the functions' centres, summed by function and by point.
-// CPU twin: `cpu::plane::gradient`, which has the formula.
-// Work split: one workgroup a job and matrix; see product.wgsl. P φ is formed again in place of being stored.
+// One row of tiles' share of the derivatives by the functions' centres. CPU twin: `cpu::plane::gradient`.
+// With V = Fᵀ C F over the factors F, moving function μ along axis a gives −2 Σ ∂_a F_μ C (P F)_μ at each point.
+// Work split: one workgroup a job and matrix; see product.wgsl. P F is formed again in place of being stored.
+// The totals are [function][axis], then [task][axis][point].
 
-// Beyond the derivatives of φ: the source v φ + g·∇φ of a GGA.
-const SCALED = 4u;
+// A GGA joins its three sources ∇φ into one, v φ + g·∇φ, which goes by the number 1.
+const IS_GGA = VARIABLES == 4u;
+const SOURCES = select(FACTORS, 2u, IS_GGA);
 
-var<private> potential: array<Quad, 5>;
 // [axis][the first or last four rows], summed over the invocation's points.
 var<private> by_row: array<array<vec4<Real>, 2>, 3>;
 // [axis], summed over the invocation's rows.
 var<private> by_point: array<Quad, 3>;
+// The weighted potential; from τ on, the elements of C that it makes.
+var<private> potential: array<Quad, 6>;
+
+// g·∇ of φ, or of one of its derivatives.
+fn along_slope(place: Place, derivatives: vec3<u32>, row: u32) -> Quad {
+    return potential[1] * phi(place, derivatives.x, row) + potential[2] * phi(place, derivatives.y, row)
+        + potential[3] * phi(place, derivatives.z, row);
+}
 
 fn operand(place: Place, source: u32, row: u32) -> Quad {
-    if source != SCALED { return phi(place, source, row); }
-    return potential[0] * phi(place, 0u, row) + potential[1] * phi(place, 1u, row)
-        + potential[2] * phi(place, 2u, row) + potential[3] * phi(place, 3u, row);
+    if !IS_GGA || source == 0u { return phi(place, source, row); }
+    return potential[0] * phi(place, 0u, row) + along_slope(place, vec3(1u, 2u, 3u), row);
 }
 
 // What multiplies P times `source` when the function in `row` moves along `axis`.
 fn partner(place: Place, source: u32, axis: u32, row: u32) -> Quad {
     let first = phi(place, 1u + axis, row);
-    if source == SCALED { return first; }
     if VARIABLES == 1u { return potential[0] * first; }
-    let second = SECOND_DERIVATIVE[axis];
-    if source > 0u { return potential[source] * first + 0.5 * potential[4] * phi(place, second[source - 1u], row); }
-    let curved = potential[1] * phi(place, second.x, row) + potential[2] * phi(place, second.y, row)
-        + potential[3] * phi(place, second.z, row);
-    return select(curved, curved + potential[0] * first, VARIABLES == 5u);
+    let seconds = SECONDS + SECOND_DERIVATIVE[axis];
+    if source == 0u {
+        var sum = along_slope(place, seconds, row);
+        if !IS_GGA { sum += potential[0] * first; }
+        if FACTORS > LAPLACIAN { sum += potential[5] * phi(place, LAPLACIAN_SLOPES + axis, row); }
+        return sum;
+    }
+    if IS_GGA { return first; }
+    if FACTORS > LAPLACIAN && source == LAPLACIAN { return potential[5] * first; }
+    let slope = select(select(potential[1], potential[2], source == 2u), potential[3], source == 3u);
+    return slope * first + potential[4] * phi(place, seconds[source - 1u], row);
 }
 
 fn add_source(place: Place, source: u32) {
-    var x = multiply(place, source, false);
-    for (var axis = 0u; axis < 3u; axis++) {
-        for (var index = 0u; index < BAND_ROWS; index++) {
+    var x = multiply(place, source);
+    for (var index = 0u; index < BAND_ROWS; index++) {
+        for (var axis = 0u; axis < 3u; axis++) {
             let term = -2.0 * x[index] * partner(place, source, axis, place.row + index);
             by_point[axis] += term;
             by_row[axis][index / 4u][index % 4u] += term.x + term.y + term.z + term.w;
@@ -42,14 +55,13 @@ fn add_source(place: Place, source: u32) {
 
 // Adds four rows of each band, summed over all points, to their functions' totals.
 fn add_rows(place: Place, axis: u32, four: u32) {
-    workgroupBarrier();
-    exchange[place.invocation] = by_row[axis][four];
-    workgroupBarrier();
+    share(place, by_row[axis][four]);
+    let task = tasks[place.job.task];
     let row = place.row + 4u * four + place.quad;
-    if place.quad >= 4u || row >= place.task.function_count || !guess_holds(place.task) { return; }
+    if place.quad >= 4u || row >= task.function_count { return; }
     var total = Real();
     for (var quad = 0u; quad < QUADS; quad++) { total += exchange[place.invocation - place.quad + quad][place.quad]; }
-    add_to_total(place.task, 3u * function_in(place.task, row) + axis, total);
+    add_to_total(place.job.task, 3u * function_in(task, row) + axis, total);
 }
 
 @compute @workgroup_size(POINTS)
@@ -58,20 +70,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var variable = 0u; variable < VARIABLES; variable++) {
         potential[variable] = scratch[potential_row(place.part, place.matrix, variable) * QUADS + place.quad];
     }
-    add_source(place, 0u);
-    if VARIABLES == 4u { add_source(place, SCALED); }
-    if VARIABLES == 5u {
-        for (var source = 1u; source < 4u; source++) { add_source(place, source); }
-    }
+    potential[4] = 0.5 * potential[4] + 2.0 * potential[5];
+    for (var source = 0u; source < SOURCES; source++) { add_source(place, source); }
     for (var axis = 0u; axis < 3u; axis++) {
         add_rows(place, axis, 0u);
         add_rows(place, axis, 1u);
         // Each band adds one point of the quad.
         let lane = invocation / QUADS;
-        let total = sum_over_bands(place, by_point[axis])[lane];
-        let point = place.task.batch * POINTS + 4u * place.quad + lane;
-        if guess_holds(place.task) {
-            add_to_total(place.task, 3u * wave.functions + axis * wave.batches * POINTS + point, total);
-        }
+        let point = (3u * place.job.task + axis) * POINTS + 4u * place.quad + lane;
+        add_to_total(place.job.task, 3u * wave.functions + point, sum_over_bands(place, by_point[axis])[lane]);
     }
 }

@@ -1,12 +1,13 @@
-// A batched GEMM: one job forms one tile of V's upper triangle, summing over the points, and adds it to the
-// totals. CPU twin: `cpu::plane::potential`, which has the table of each family's terms.
-// Work split: one workgroup of 8 x 8 invocations a job and matrix, each holding 4 x 4 elements in registers.
+// A batched GEMM: one workgroup forms one tile of V's upper triangle, summing over the points.
+// CPU twin: `cpu::plane::potential`, which has the table of each family's terms.
+// Work split: one workgroup of 8 x 8 invocations a tile and matrix, each holding 4 x 4 elements in registers.
 // The operands go through workgroup memory 8 points at a time, and get their potential on the way in.
 
 @group(0) @binding(SCRATCH_BINDING) var<storage, read_write> scratch: array<Quad>;
 
 const SIDE = 8u;
 const STEP_QUADS = 2u;
+const TERMS = select(FACTORS, 2u, VARIABLES == 4u);
 const_assert TILE == 4u * SIDE && SIDE * SIDE == TILE * STEP_QUADS;
 
 // [term][quad][row or column]
@@ -15,30 +16,35 @@ var<workgroup> right: array<Quad, TERMS * STEP_QUADS * TILE>;
 
 fn load_operands(part: Part, output: u32, row: u32, column: u32, quad: u32, slot: u32) {
     let stride = STEP_QUADS * TILE;
-    var v: array<Quad, 5>;
-    var a: array<Quad, 4>;
-    var b: array<Quad, 4>;
+    var v = array<Quad, 6>();
+    var a = array<Quad, 5>();
+    var b = array<Quad, 5>();
     for (var variable = 0u; variable < VARIABLES; variable++) {
         v[variable] = scratch[potential_row(part, output, variable) * QUADS + quad];
     }
-    for (var derivative = 0u; derivative < DERIVATIVES; derivative++) {
-        a[derivative] = scratch[function_row(part, derivative, row) * QUADS + quad];
-        b[derivative] = scratch[function_row(part, derivative, column) * QUADS + quad];
+    for (var factor = 0u; factor < FACTORS; factor++) {
+        a[factor] = scratch[function_row(part, factor, row) * QUADS + quad];
+        b[factor] = scratch[function_row(part, factor, column) * QUADS + quad];
     }
+    var scaled = v[0] * a[0];
+    var kinetic = 0.5 * v[4];
+    if FACTORS > 1u { scaled += v[1] * a[1] + v[2] * a[2] + v[3] * a[3]; }
+    if FACTORS > LAPLACIAN {
+        scaled += v[5] * a[LAPLACIAN];
+        kinetic += 2.0 * v[5];
+        left[slot + LAPLACIAN * stride] = v[5] * a[0];
+        right[slot + LAPLACIAN * stride] = b[LAPLACIAN];
+    }
+    left[slot] = scaled;
     right[slot] = b[0];
-    if VARIABLES == 1u {
-        left[slot] = v[0] * a[0];
-        return;
-    }
-    left[slot] = v[0] * a[0] + v[1] * a[1] + v[2] * a[2] + v[3] * a[3];
-    if VARIABLES == 4u {
+    if TERMS == 2u {
         left[slot + stride] = a[0];
         right[slot + stride] = v[1] * b[1] + v[2] * b[2] + v[3] * b[3];
-        return;
-    }
-    for (var axis = 1u; axis < 4u; axis++) {
-        left[slot + axis * stride] = v[axis] * a[0] + 0.5 * v[4] * a[axis];
-        right[slot + axis * stride] = b[axis];
+    } else if TERMS > 2u {
+        for (var axis = 1u; axis < 4u; axis++) {
+            left[slot + axis * stride] = v[axis] * a[0] + kinetic * a[axis];
+            right[slot + axis * stride] = b[axis];
+        }
     }
 }
 
@@ -52,10 +58,11 @@ fn add_row(sums: vec4<Real>, a: Quad, b: array<Quad, 4>) -> vec4<Real> {
 
 @compute @workgroup_size(SIDE * SIDE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
-    let job = jobs[select(wave.double_tiles_at, wave.single_tiles_at, PLANE == 1u) + group.x];
-    let task = tasks[job.task];
-    let part = part_of(task, PLANE);
-    let corner = vec2(job.row, job.first_column) * TILE;
+    let job = jobs[potential_job(group.y)];
+    let tile = job.first_column + group.x;
+    if tile >= job.end_column { return; }
+    let part = part_of(tasks[job.task]);
+    let corner = vec2(job.row, tile) * TILE;
     // An invocation's rows and columns lie SIDE apart, which keeps its neighbours in other memory banks.
     let own = vec2(invocation / SIDE, invocation % SIDE);
     let line = invocation / STEP_QUADS;
@@ -64,7 +71,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var sums = array<vec4<Real>, 4>();
     for (var quad = 0u; quad < QUADS; quad += STEP_QUADS) {
         workgroupBarrier();
-        load_operands(part, group.y, corner.x + line, corner.y + line, quad + step_quad, step_quad * TILE + line);
+        load_operands(part, group.z, corner.x + line, corner.y + line, quad + step_quad, step_quad * TILE + line);
         workgroupBarrier();
         for (var layer = 0u; layer < TERMS * STEP_QUADS; layer++) {
             let at = layer * TILE + own;
@@ -76,17 +83,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
     }
 
-    if !guess_holds(task) { return; }
-    for (var i = 0u; i < 4u; i++) {
-        let row = corner.x + own.x + i * SIDE;
-        let row_at = (group.y * wave.functions + function_in(task, row)) * wave.functions;
-        for (var j = 0u; j < 4u; j++) {
-            let column = corner.y + own.y + j * SIDE;
-            if row <= column && column < task.function_count {
-                // The host adds the transpose, which counts the diagonal twice.
-                let value = sums[i][j];
-                add_to_total(task, row_at + function_in(task, column), select(value, 0.5 * value, row == column));
-            }
-        }
-    }
+    let start = tile_row(part, job, tile, group.z, wave.potentials) * QUADS + invocation;
+    for (var index = 0u; index < 4u; index++) { scratch[start + index * SIDE * SIDE] = sums[index]; }
 }

@@ -1,127 +1,168 @@
-//! The plan as the shaders read it. It is uploaded once.
+//! What stays on the device from pass to pass: the plan, in regions that fit a buffer, and the scratch memory.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use wgpu::Buffer;
-use xc_integrate_core::basis::Shell;
+use xc_integrate_core::grid::GridPoint;
 use xc_integrate_core::pass::PassError;
 use xc_integrate_core::plan::Plan;
 
 use crate::device::Gpu;
-use crate::records::{POINTS, Primitive, ShellRecord, Task};
-use crate::source::Form;
+use crate::flat_basis::FlatBasis;
+use crate::records::{BINDINGS, POINTS, Task, in_steps};
 
-/// The row of a function that a batch does not list.
-const NO_ROW: u32 = u32::MAX;
+/// A batch's points in f64, and in steps.
+type Points = [[f64; POINTS]; 4];
+type SteppedPoints = [[i32; POINTS]; 7];
+
+/// A run of batches on the device.
+pub struct Region {
+    /// The points, stepped points and lists, in the order of their bindings.
+    pub buffers: [Buffer; 3],
+    first_batch: usize,
+    tasks: Vec<Task>,
+}
+
+impl Region {
+    /// A task that says where a batch's points and lists are.
+    pub fn task(&self, batch: usize) -> Task {
+        Task { batch: (batch - self.first_batch) as u32, ..self.tasks[batch - self.first_batch] }
+    }
+}
+
+struct Cut {
+    batches: Range<usize>,
+    bytes: usize,
+    kept: Option<Arc<Region>>,
+}
 
 pub struct Resident {
-    /// The points, lists, shells and primitives, in the order of their bindings.
-    pub buffers: [Buffer; 4],
-    /// For each batch, a task that says where its lists are.
-    pub tasks: Vec<Task>,
-    pub forms: Vec<Form>,
+    pub basis: FlatBasis,
+    /// The shells and the primitives.
+    pub basis_buffers: [Buffer; 2],
+    pub bindings: wgpu::BindGroupLayout,
+    pub layout: wgpu::PipelineLayout,
+    scratch: [Buffer; 2],
+    cuts: Vec<Cut>,
+    /// For each batch, where its lists start in its region.
+    list_starts: Vec<u32>,
 }
 
 impl Resident {
-    pub fn upload(gpu: &Gpu, plan: &Plan) -> Result<Self, PassError> {
-        let mut points = vec![[[0.0; POINTS]; 4]; plan.batches.len()];
-        points.par_iter_mut().enumerate().for_each(|(batch, rows)| {
-            for (index, point) in plan.points_of(batch).iter().enumerate() {
-                (0..3).for_each(|axis| rows[axis][index] = point.position_bohr[axis]);
-                rows[3][index] = point.weight;
-            }
-        });
+    pub fn new(gpu: &Gpu, plan: &Plan) -> Result<Self, PassError> {
         let basis = FlatBasis::new(plan);
-        let (mut lists, mut tasks) = (Vec::new(), Vec::new());
-        let mut rows_at = vec![NO_ROW; basis.shells.len()];
-        for (index, batch) in plan.batches.iter().enumerate() {
-            tasks.push(Task {
-                batch: index as u32,
-                ..basis.append_lists(batch.functions(), &mut rows_at, &mut lists)
-            });
+        let entry = |(binding, (_, ty))| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> = (0..).zip(BINDINGS).map(entry).collect();
+        let bindings = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+        let bindings = gpu.device.create_bind_group_layout(&bindings);
+        let layout =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&bindings)], ..Default::default() };
+        let (cuts, list_starts) = cut_into_regions(plan, &basis, gpu.budget.region_bytes());
+        Ok(Self {
+            basis_buffers: [
+                gpu.upload("shells", &basis.shells)?,
+                gpu.upload("primitives", &basis.primitives)?,
+            ],
+            basis,
+            layout: gpu.device.create_pipeline_layout(&layout),
+            bindings,
+            scratch: [gpu.buffer("functions", 0)?, gpu.buffer("functions", 0)?],
+            cuts,
+            list_starts,
+        })
+    }
+
+    /// The index of the region that holds a batch.
+    pub fn region_of(&self, batch: usize) -> usize {
+        self.cuts.partition_point(|cut| cut.batches.end <= batch)
+    }
+
+    /// The first regions stay on the device, as far as the budget allows. The others are uploaded at each use.
+    pub fn region(&mut self, gpu: &Gpu, plan: &Plan, index: usize) -> Result<Arc<Region>, PassError> {
+        if let Some(kept) = &self.cuts[index].kept {
+            return Ok(kept.clone());
         }
+        let region = Arc::new(self.upload(gpu, plan, self.cuts[index].batches.clone())?);
+        if self.cuts[..=index].iter().map(|cut| cut.bytes).sum::<usize>() <= gpu.budget.kept_bytes() {
+            self.cuts[index].kept = Some(region.clone());
+        }
+        Ok(region)
+    }
+
+    fn upload(&self, gpu: &Gpu, plan: &Plan, batches: Range<usize>) -> Result<Region, PassError> {
+        let points = || plan.points[batches.start * POINTS..batches.end * POINTS].par_chunks(POINTS);
+        let doubles: Vec<_> =
+            if gpu.adapter().has_f64() { points().map(in_rows).collect() } else { Vec::new() };
+        let stepped: Vec<_> = points().map(in_stepped_rows).collect();
+        let lists_of = |rows_at: &mut Vec<u32>, batch: usize| {
+            self.basis.lists(plan.batches[batch].functions(), self.list_starts[batch], rows_at)
+        };
+        let (lists, tasks): (Vec<_>, _) =
+            batches.clone().into_par_iter().map_init(|| self.basis.blank_rows(), lists_of).unzip();
         let buffers = [
-            gpu.upload("grid points", points.as_flattened().as_flattened())?,
-            gpu.upload("lists of functions", &lists)?,
-            gpu.upload("shells", &basis.shells)?,
-            gpu.upload("primitives", &basis.primitives)?,
+            gpu.upload("grid points", doubles.as_flattened().as_flattened())?,
+            gpu.upload("grid points", stepped.as_flattened().as_flattened())?,
+            gpu.upload("lists of functions", &lists.concat())?,
         ];
-        Ok(Self { buffers, tasks, forms: basis.forms })
+        Ok(Region { buffers, first_batch: batches.start, tasks })
+    }
+
+    /// A plane's scratch memory, made anew if it is too small. It holds whatever was left in it.
+    pub fn scratch(&mut self, gpu: &Gpu, plane: usize, bytes: usize) -> Result<Buffer, PassError> {
+        if self.scratch[plane].size() < bytes as u64 {
+            let roomy = bytes.next_power_of_two().min(gpu.budget.wave_bytes()).max(bytes);
+            self.scratch[plane] = gpu.buffer("functions of one batch", roomy)?;
+        }
+        Ok(self.scratch[plane].clone())
     }
 }
 
-#[derive(Default)]
-struct FlatBasis {
-    shells: Vec<ShellRecord>,
-    primitives: Vec<Primitive>,
-    forms: Vec<Form>,
-    /// Each function's shell, and its place in that.
-    places: Vec<(u32, u32)>,
-}
-
-impl FlatBasis {
-    fn new(plan: &Plan) -> Self {
-        let mut flat = Self::default();
-        for (index, atom) in plan.molecule.atoms().iter().enumerate() {
-            plan.basis.shells_on(index).iter().for_each(|shell| flat.push(shell, atom.position_bohr));
-        }
-        flat
-    }
-
-    fn push(&mut self, shell: &Shell, [x, y, z]: [f64; 3]) {
-        let form = (shell.angular_momentum(), shell.harmonics());
-        let form_index = self.forms.iter().position(|known| *known == form).unwrap_or_else(|| {
-            self.forms.push(form);
-            self.forms.len() - 1
-        });
-        let mut sorted = shell.primitives().to_vec();
-        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let first_primitive = self.primitives.len() as u32;
-        for (index, &(exponent, coefficient)) in sorted.iter().enumerate() {
-            let sizes = sorted[index..]
-                .iter()
-                .map(|&(exponent, coefficient)| shell.log_primitive_size(exponent, coefficient));
-            self.primitives.push(Primitive {
-                exponent_f64: exponent,
-                coefficient_f64: coefficient,
-                exponent_f32: exponent as f32,
-                coefficient_f32: coefficient as f32,
-                log_size: sizes.fold(f64::MIN, f64::max) as f32,
-                padding: 0,
-            });
-        }
-        let (function_count, end_primitive) = (shell.function_count() as u32, self.primitives.len() as u32);
-        self.places.extend((0..function_count).map(|place| (self.shells.len() as u32, place)));
-        self.shells.push(ShellRecord {
-            x,
-            y,
-            z,
-            first_primitive,
-            end_primitive,
-            form: form_index as u32,
-            function_count,
-        });
-    }
-
-    /// Appends a batch's functions, each shell's rows, and the entries that `collocate.wgsl` walks.
-    /// `rows_at` is scratch memory: [`NO_ROW`] for every shell, before and after.
-    fn append_lists(&self, functions: &[u32], rows_at: &mut [u32], lists: &mut Vec<u32>) -> Task {
-        let functions_at = lists.len() as u32;
-        lists.extend(functions);
-        let mut entries = Vec::new();
-        for (row, &function) in (0..).zip(functions) {
-            let (shell, place) = self.places[function as usize];
-            let at = &mut rows_at[shell as usize];
-            if *at == NO_ROW {
-                *at = lists.len() as u32;
-                entries.push([row, shell, *at]);
-                lists.extend((0..self.shells[shell as usize].function_count).map(|_| NO_ROW));
+/// Also gives where each batch's lists start.
+fn cut_into_regions(plan: &Plan, basis: &FlatBasis, most_bytes: usize) -> (Vec<Cut>, Vec<u32>) {
+    let lengths: Vec<_> = (plan.batches.par_iter())
+        .map_init(|| basis.blank_rows(), |rows_at, batch| basis.lists(batch.functions(), 0, rows_at).0.len())
+        .collect();
+    let (mut cuts, mut starts, mut start) = (Vec::<Cut>::new(), Vec::new(), 0);
+    for (batch, length) in lengths.into_iter().enumerate() {
+        let bytes = size_of::<Points>() + size_of::<SteppedPoints>() + length * size_of::<u32>();
+        match cuts.last_mut() {
+            Some(cut) if cut.bytes + bytes <= most_bytes => {
+                (cut.batches.end, cut.bytes) = (batch + 1, cut.bytes + bytes)
             }
-            lists[(*at + place) as usize] = row;
+            _ => {
+                cuts.push(Cut { batches: batch..batch + 1, bytes, kept: None });
+                start = 0;
+            }
         }
-        entries.iter().for_each(|&[_, shell, _]| rows_at[shell as usize] = NO_ROW);
-        let entries_at = lists.len() as u32;
-        lists.extend(entries.as_flattened());
-        let (function_count, entry_count) = (functions.len() as u32, entries.len() as u32);
-        Task { functions_at, function_count, entries_at, entry_count, ..Task::default() }
+        starts.push(start);
+        start += length as u32;
     }
+    (cuts, starts)
+}
+
+fn in_rows(points: &[GridPoint]) -> Points {
+    let mut rows = [[0.0; POINTS]; 4];
+    for (index, point) in points.iter().enumerate() {
+        (0..3).for_each(|axis| rows[axis][index] = point.position_bohr[axis]);
+        rows[3][index] = point.weight;
+    }
+    rows
+}
+
+fn in_stepped_rows(points: &[GridPoint]) -> SteppedPoints {
+    let (mut rows, bits) = ([[0; POINTS]; 7], |value: f32| value.to_bits().cast_signed());
+    for (index, point) in points.iter().enumerate() {
+        for (axis, (steps, remainder)) in point.position_bohr.map(in_steps).into_iter().enumerate() {
+            (rows[axis][index], rows[3 + axis][index]) = (steps, bits(remainder));
+        }
+        rows[6][index] = bits(point.weight as f32);
+    }
+    rows
 }

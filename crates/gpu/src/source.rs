@@ -1,67 +1,88 @@
 //! Puts each stage's WGSL together: constants, records, generated functions and the stage's own file.
 
-use xc_integrate_core::basis::Harmonics;
-use xc_integrate_core::basis::angular::{Polynomial, SECOND_DERIVATIVE, angular_parts};
-use xc_integrate_core::pass::{Adjoint, Observed, Pass, Variables};
+use std::fmt::Display;
+
+use xc_integrate_core::basis::angular::{
+    DERIVATIVE_COUNT, LAPLACIAN, Polynomial, SECOND_DERIVATIVE, angular_parts,
+};
+use xc_integrate_core::pass::{Adjoint, Observed, Pass};
 use xc_integrate_core::plan::Precision;
 use xc_integrate_functional::Program;
 use xc_integrate_shaders as shaders;
 
+use crate::flat_basis::Form;
 use crate::records::{
-    BINDINGS, HUGE, POINTS, RECORDS, REPORT_ELECTRONS, REPORT_HEAD, REPORT_HOLDS, REPORT_POTENTIAL,
-    SHELL_SLICES, SMALL_PEAK, TILE,
+    BINDINGS, HUGE, POINTS, RECORDS, REPORT_ELECTRONS, REPORT_FAILED, REPORT_HEAD, REPORT_POTENTIAL,
+    SHELL_SLICES, SMALL_PEAK, STEP_BOHR, TILE, aliases,
 };
+use crate::stage::{Stage, derivative_count};
 
-/// A shell's angular momentum and angular form.
-pub type Form = (usize, Harmonics);
-
-pub fn collocate(pass: &Pass, precision: Precision, forms: &[Form]) -> String {
-    let real = real(precision);
-    let exponential = match precision {
-        Precision::Single => "fn exponential(x: f32) -> f32 { return exp(x); }\n".to_owned(),
-        // WGSL has no exp for f64.
-        Precision::Double => {
-            Program::record(1, |inputs| vec![inputs[0].exp()]).to_wgsl("exp_of")
-                + "fn exponential(x: f64) -> f64 { return exp_of(array(x))[0]; }\n"
-        }
+/// A source holds only what its stage depends on, so that unlike passes share most of their pipelines.
+pub fn stage(stage: Stage, precision: Precision, pass: &Pass, forms: &[Form], has_f64: bool) -> String {
+    let shape = || {
+        constant("VARIABLES", unsigned(pass.pointwise.signature().variables.count()))
+            + &constant("DERIVATIVES", unsigned(derivative_count(pass)))
+            + &constant("IS_TRIANGLE", pass.needs_only_triangle())
     };
-    let accessors = ["exponent", "coefficient"].map(|field| {
-        format!("fn primitive_{field}(primitive: Primitive) -> Real {{ return primitive.{field}_{real}; }}\n")
-    });
+    let own = match stage {
+        Stage::Collocate => {
+            [&plane(precision), &write_shell(pass, precision, forms), shaders::COLLOCATE].concat()
+        }
+        Stage::Gather => [shaders::SLAB, shaders::GATHER].concat(),
+        Stage::Density => [shaders::PRODUCT, shaders::DENSITY].concat(),
+        Stage::Pointwise => {
+            let program = pass.pointwise.program().to_wgsl("program");
+            [&signature(pass), &reports(), &plane(precision), &program, shaders::TAILS, shaders::POINTWISE]
+                .concat()
+        }
+        Stage::Relay => [&signature(pass), &plane(precision), shaders::TAILS, shaders::RELAY].concat(),
+        Stage::Potential => shaders::POTENTIAL.to_owned(),
+        Stage::Scatter => [adder(has_f64), shaders::TOTALS, shaders::SLAB, shaders::SCATTER].concat(),
+        Stage::Gradient => [adder(has_f64), shaders::TOTALS, shaders::PRODUCT, shaders::GRADIENT].concat(),
+    };
+    [&prelude(precision, has_f64), &shape(), shaders::COMMON, &own].concat()
+}
+
+/// The types, records and constants that no pass changes.
+pub fn prelude(precision: Precision, has_f64: bool) -> String {
+    let (real, plane, scratch) = match precision {
+        Precision::Double => ("f64", 0, "DOUBLE_BINDING"),
+        Precision::Single => ("f32", 1, "SINGLE_BINDING"),
+    };
+    let bindings = BINDINGS
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| constant(&format!("{name}_BINDING"), unsigned(index)));
+    let seconds =
+        SECOND_DERIVATIVE.map(|row| row.map(|place| unsigned(place - SECOND_DERIVATIVE[0][0])).join(", "));
     [
-        &prelude(pass, precision),
-        &exponential,
-        &accessors.concat(),
-        &write_shell(precision, forms),
-        shaders::COLLOCATE,
+        aliases(has_f64),
+        format!("alias Real = {real};\n{RECORDS}"),
+        bindings.collect(),
+        counts(&[("POINTS", POINTS), ("TILE", TILE), ("SHELL_SLICES", SHELL_SLICES), ("PLANE", plane)]),
+        constant("SCRATCH_BINDING", scratch),
+        constant("SMALL_PEAK_BITS", unsigned(SMALL_PEAK.to_bits() as usize)),
+        constant("STEP_BOHR", literal(STEP_BOHR, Precision::Single)),
+        constant("SECOND_DERIVATIVE", format!("array(vec3({}))", seconds.join("), vec3("))),
     ]
     .concat()
 }
 
-pub fn density(pass: &Pass, precision: Precision) -> String {
-    [&prelude(pass, precision), shaders::PRODUCT, shaders::DENSITY].concat()
+/// Defines `add_integer`.
+pub fn adder(has_f64: bool) -> &'static str {
+    if has_f64 { shaders::ADD_64 } else { shaders::ADD_32 }
 }
 
-pub fn pointwise(pass: &Pass) -> String {
-    [&prelude(pass, Precision::Double), &pass.pointwise.program().to_wgsl("program"), shaders::POINTWISE]
-        .concat()
+pub fn constant(name: &str, value: impl Display) -> String {
+    format!("const {name} = {value};\n")
 }
 
-/// The stage that takes the potentials.
-pub fn adjoint(pass: &Pass, precision: Precision) -> String {
-    match pass.adjoint {
-        Adjoint::Matrices => [&prelude(pass, precision), shaders::TOTALS, shaders::POTENTIAL].concat(),
-        Adjoint::Gradient => {
-            [&prelude(pass, precision), shaders::TOTALS, shaders::PRODUCT, shaders::GRADIENT].concat()
-        }
-    }
+pub fn counts(counts: &[(&str, usize)]) -> String {
+    counts.iter().map(|&(name, count)| constant(name, unsigned(count))).collect()
 }
 
-fn real(precision: Precision) -> &'static str {
-    match precision {
-        Precision::Double => "f64",
-        Precision::Single => "f32",
-    }
+fn unsigned(count: usize) -> String {
+    format!("{count}u")
 }
 
 /// Without its suffix, a literal can silently become f32.
@@ -72,80 +93,113 @@ fn literal(value: f64, precision: Precision) -> String {
     }
 }
 
-fn prelude(pass: &Pass, precision: Precision) -> String {
-    let (signature, is_single) = (pass.pointwise.signature(), precision == Precision::Single);
-    let terms = match signature.variables {
-        Variables::Density => 1,
-        Variables::Gradient => 2,
-        Variables::Tau | Variables::Laplacian => 4,
-    };
-    let counts = [
-        ("POINTS", POINTS),
-        ("TILE", TILE),
-        ("SHELL_SLICES", SHELL_SLICES as usize),
-        ("REPORT_HOLDS", REPORT_HOLDS),
-        ("REPORT_ELECTRONS", REPORT_ELECTRONS),
-        ("REPORT_POTENTIAL", REPORT_POTENTIAL),
-        ("REPORT_HEAD", REPORT_HEAD),
-        ("SMALL_PEAK_BITS", SMALL_PEAK.to_bits() as usize),
-        ("PLANE", usize::from(is_single)),
-        ("DERIVATIVES", pass.derivative_count()),
-        ("VARIABLES", signature.variables.count()),
-        ("TERMS", terms),
+fn plane(precision: Precision) -> String {
+    match precision {
+        Precision::Double => {
+            Program::record(1, |inputs| vec![inputs[0].exp()]).to_wgsl("exp_of") + shaders::DOUBLE
+        }
+        Precision::Single => shaders::SINGLE.to_owned(),
+    }
+}
+
+fn signature(pass: &Pass) -> String {
+    let signature = pass.pointwise.signature();
+    counts(&[
         ("ARRAYS_IN", signature.arrays_in),
         ("MATRICES", signature.matrices),
         ("SUMS", signature.sums),
         ("ARRAYS_OUT", signature.arrays_out),
         ("POTENTIALS", signature.potentials),
-    ];
+    ]) + &constant("GIVES_MATRICES", pass.adjoint == Adjoint::Matrices)
+}
+
+fn reports() -> String {
     let shares = Observed::POTENTIAL_SHARES.map(|share| literal(share, Precision::Double)).join(", ");
-    let seconds = SECOND_DERIVATIVE.map(|[x, y, z]| format!("vec3({x}u, {y}u, {z}u)")).join(", ");
-    let others = [
-        ("SCRATCH_BINDING", if is_single { "SINGLE_BINDING" } else { "DOUBLE_BINDING" }.to_owned()),
-        ("IS_TRIANGLE", pass.needs_only_triangle().to_string()),
-        ("GIVES_MATRICES", (pass.adjoint == Adjoint::Matrices).to_string()),
-        ("NO_ELECTRONS_SEEN", literal(HUGE, Precision::Double)),
-        ("POTENTIAL_SHARES", format!("array({shares})")),
-        ("SECOND_DERIVATIVE", format!("array({seconds})")),
-    ];
-    let mut text = format!("enable wgpu_f64;\nalias Real = {};\n", real(precision));
-    text.extend(
-        BINDINGS.iter().enumerate().map(|(index, (name, _))| format!("const {name}_BINDING = {index}u;\n")),
-    );
-    text.extend(counts.map(|(name, count)| format!("const {name} = {count}u;\n")));
-    text.extend(others.map(|(name, value)| format!("const {name} = {value};\n")));
-    text + RECORDS + shaders::COMMON
+    counts(&[
+        ("REPORT_FAILED", REPORT_FAILED),
+        ("REPORT_ELECTRONS", REPORT_ELECTRONS),
+        ("REPORT_POTENTIAL", REPORT_POTENTIAL),
+        ("REPORT_HEAD", REPORT_HEAD),
+    ]) + &constant("NO_ELECTRONS_SEEN", literal(HUGE, Precision::Double))
+        + &constant("POTENTIAL_SHARES", format!("array({shares})"))
 }
 
 /// A `switch` over the forms of shell in the basis, with each function's polynomials written out.
-fn write_shell(precision: Precision, forms: &[Form]) -> String {
+fn write_shell(pass: &Pass, precision: Precision, forms: &[Form]) -> String {
     let mut text =
         "fn write_shell(site: Site, form: u32) {\n    let d = site.displacement;\n    switch form {\n"
             .to_owned();
+    let is_stored = |derivative: usize| match derivative_count(pass) {
+        5 => derivative < 4 || derivative == LAPLACIAN,
+        count => derivative < count,
+    };
     for (form, &(angular_momentum, harmonics)) in forms.iter().enumerate() {
         text += &format!("        case {form}u: {{\n");
         for (index, part) in angular_parts(angular_momentum, harmonics).iter().enumerate() {
-            let derivative = |axes: &[usize]| polynomial(&part.derivative(axes), precision);
-            let triples: [[&[usize]; 3]; 3] =
-                [[&[0], &[1], &[2]], [&[0, 0], &[1, 1], &[2, 2]], [&[0, 1], &[0, 2], &[1, 2]]];
-            let vectors =
-                triples.map(|triple| format!("vec3({})", triple.map(derivative).join(", "))).join(", ");
-            text += &format!("            write_function(site, {index}u, {}, {vectors});\n", derivative(&[]));
+            let derivatives = part.derivatives();
+            let value =
+                |place: usize| polynomial(Some(&derivatives[place]).filter(|_| is_stored(place)), precision);
+            let values: Vec<_> = (0..DERIVATIVE_COUNT).map(value).collect();
+            text += &format!("            write_function(site, {index}u, Angular({}));\n", values.join(", "));
         }
         text += "        }\n";
     }
     text + "        default: {}\n    }\n}\n"
 }
 
-fn polynomial(polynomial: &Polynomial, precision: Precision) -> String {
+fn polynomial(polynomial: Option<&Polynomial>, precision: Precision) -> String {
     let term = |&(coefficient, [x, y, z]): &(f64, [usize; 3])| {
         // The coefficient comes last, so that the compiler can share the monomials.
         ["d.x * ".repeat(x), "d.y * ".repeat(y), "d.z * ".repeat(z), literal(coefficient, precision)].concat()
     };
-    polynomial
-        .terms
-        .iter()
-        .map(term)
-        .reduce(|sum, term| sum + " + " + &term)
-        .unwrap_or_else(|| literal(0.0, precision))
+    let terms = polynomial.into_iter().flat_map(|polynomial| &polynomial.terms).map(term);
+    terms.reduce(|sum, term| sum + " + " + &term).unwrap_or_else(|| literal(0.0, precision))
+}
+
+#[cfg(test)]
+mod tests {
+    use naga::back::{hlsl, msl};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    use xc_integrate_core::basis::Harmonics;
+    use xc_integrate_core::pass::{SymmetricMatrix, Variables};
+
+    use super::*;
+    use crate::{self_test, split};
+
+    /// Validates with no optional capability, and translates to the oldest Metal and HLSL that wgpu targets.
+    fn translate(source: &str) {
+        let module = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+            .validate(&module)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+        let (metal, translation) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(translation.entry_point_names[0].is_ok() && metal.contains("kernel void"));
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V5_1, ..Default::default() };
+        let mut text = String::new();
+        let reflection =
+            hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None);
+        assert!(reflection.unwrap().entry_point_names[0].is_ok() && text.contains("numthreads"));
+    }
+
+    #[test]
+    fn shaders_without_f64_translate_to_metal_and_hlsl() {
+        translate(&self_test::source(false));
+        let matrices = [SymmetricMatrix::new(ndarray::Array2::eye(1).view()).unwrap()];
+        let forms = [(0, Harmonics::Spherical), (2, Harmonics::Cartesian), (6, Harmonics::Spherical)];
+        for variables in [Variables::Density, Variables::Gradient, Variables::Tau, Variables::Laplacian] {
+            let programs =
+                [split::reader(variables, 1), split::writer(variables, 0, 1), split::writer(variables, 1, 1)];
+            for (pointwise, adjoint) in
+                programs.iter().zip([Adjoint::Matrices, Adjoint::Matrices, Adjoint::Gradient])
+            {
+                let matrices = &matrices[..pointwise.signature().matrices];
+                let pass = Pass { adjoint, only: Some(Precision::Single), ..Pass::new(pointwise, matrices) };
+                for (step, precision) in Stage::of(&pass, false) {
+                    translate(&stage(step, precision, &pass, &forms, false));
+                }
+            }
+        }
+    }
 }

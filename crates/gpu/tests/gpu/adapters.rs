@@ -1,0 +1,22 @@
+//! Listing and choosing adapters.
+
+use xc_integrate_gpu::{Gpu, GpuUnavailable, survey_adapters};
+
+#[test]
+fn the_survey_agrees_with_what_is_opened() {
+    let reports = survey_adapters();
+    assert_eq!(reports[0].self_test, Ok(()));
+    assert!(reports.iter().all(|report| !(report.is_chosen && report.adapter.is_software())));
+    let chosen: Vec<_> =
+        reports.iter().filter(|report| report.is_chosen).map(|report| report.adapter.name()).collect();
+    match Gpu::open_hardware() {
+        Ok(gpu) => assert_eq!(chosen, [gpu.adapter().name()]),
+        Err(why) => assert!(chosen.is_empty() && matches!(why, GpuUnavailable::Software { .. }), "{why}"),
+    }
+}
+
+#[test]
+fn more_processes_than_adapters_share_them() {
+    let all = Gpu::open_all(true).unwrap();
+    assert_eq!(Gpu::open_nth(3 * all.len(), true).unwrap().description(), all[0].description());
+}
