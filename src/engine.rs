@@ -1,16 +1,17 @@
 //! One quadrature's plan, and the backend that runs passes over it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 use xc_integrate_core::grid::{Grid, GridPoint};
 use xc_integrate_core::pass::{self, PairSums, Pairs, Pass, PassError, PassOutput, Profile, Site};
-use xc_integrate_core::plan::{PADDING, Plan};
+use xc_integrate_core::plan::{PADDING, Plan, Points};
 use xc_integrate_cpu::make_plan;
 
 use crate::device::Device;
-use crate::{Basis, Error, GridSettings, Molecule, Partition, Progress, Quadrature, Settings};
+use crate::{Basis, Error, GridSettings, Molecule, Part, Partition, Progress, Settings};
 
 pub(crate) struct Engine {
     pub device: Device,
@@ -21,6 +22,9 @@ pub(crate) struct Engine {
     pub point_count: usize,
     /// Of the latest pass.
     pub profile: Profile,
+    part: Part,
+    /// False if the plan holds only the points of `part`.
+    has_all_points: bool,
     backend: Box<dyn pass::Backend>,
     progress: Progress,
 }
@@ -31,41 +35,53 @@ impl Engine {
         molecule: &Molecule,
         basis: &Basis,
         grid: &GridSettings,
+        part: Part,
         settings: &Settings,
     ) -> Result<Self, Error> {
         settings.progress.begin(1)?;
-        let points = device.install(|| Grid::new(molecule, grid))?.into_points();
-        Self::new(
-            device,
-            molecule,
-            basis,
-            &Quadrature { points, partition: Some(grid.partition.clone()) },
-            settings,
-        )
+        let points = device.install(|| Grid::part(molecule, grid, basis, part))?;
+        let engine = Self::new(device, molecule, basis, (&points).into(), Some(&grid.partition), settings)?;
+        Ok(Self { has_all_points: part == Part::WHOLE, ..engine })
     }
 
     pub fn new(
         device: Device,
         molecule: &Molecule,
         basis: &Basis,
-        quadrature: &Quadrature,
+        points: Points,
+        partition: Option<&Partition>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (points, progress) = (&quadrature.points, settings.progress.clone());
-        let (shape, tolerance) = (device.shape(), settings.tolerance_hartree);
+        let (shape, tolerance, progress) =
+            (device.shape(), settings.tolerance_hartree, settings.progress.clone());
         progress.begin(1)?;
         let plan =
             Arc::new(device.install(|| make_plan(molecule.clone(), basis.clone(), points, shape, tolerance)));
-        let (backend, partition) = (device.backend(plan.clone()), quadrature.partition.clone());
+        let (backend, partition, part) = (device.backend(plan.clone()), partition.cloned(), settings.part);
+        let point_count = points.count();
         Ok(Self {
             device,
             plan,
             partition,
-            point_count: points.len(),
+            point_count,
             profile: Profile::default(),
+            part,
+            has_all_points: true,
             backend,
             progress,
         })
+    }
+
+    /// Of some indices of the plan's points, in rising order, the run whose pair sums this part does.
+    /// Runs end with a batch, so that no batch's rounding depends on the number of parts.
+    pub fn own_targets(&self, indices: &[usize]) -> Result<Range<usize>, Error> {
+        let (Part { index, count }, batch_points) = (self.part, self.plan.shape.batch_points);
+        let start = |part: usize| {
+            let even = (indices.len() as u128 * part as u128 / count as u128) as usize;
+            let first = indices.get(even).map_or(usize::MAX, |point| point - point % batch_points);
+            indices.partition_point(|&point| point < first)
+        };
+        self.has_all_points.then(|| start(index)..start(index + 1)).ok_or(Error::Vv10OfPart)
     }
 
     /// Runs a pass, and refuses sums that are not finite. The backend does the same for matrices.
@@ -77,8 +93,13 @@ impl Engine {
         if is_finite { Ok(output) } else { Err(PassError::NotFinite) }
     }
 
-    pub fn pair_sums(&mut self, sites: &[Site], with_forces: bool) -> Result<Vec<PairSums>, PassError> {
-        let pairs = Pairs { sites, targets: 0..sites.len(), with_forces, progress: &self.progress };
+    pub fn pair_sums(
+        &mut self,
+        sites: &[Site],
+        targets: Range<usize>,
+        with_forces: bool,
+    ) -> Result<Vec<PairSums>, PassError> {
+        let pairs = Pairs { sites, targets, with_forces, progress: &self.progress };
         self.device.install(|| self.backend.pair_sums(&pairs))
     }
 

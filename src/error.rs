@@ -47,6 +47,12 @@ pub enum Error {
     Vv10Kernel,
     #[error("VV10 has b = {b} and C = {c}; b must be from 0.001 to 1000, and C from 0 to 1000")]
     Vv10Parameters { b: f64, c: f64 },
+    #[error(
+        "VV10 alone needs all the points, but this integrator has one part: use a functional that has VV10"
+    )]
+    Vv10OfPart,
+    #[error("a caller's own points are not cut into parts: give each process its share of them")]
+    PartOfOwnPoints,
     #[error("there are {found} variables at each point; there must be 1, 4, 5 or 6")]
     VariableCount { found: usize },
     #[error("the {what} has shape {found:?}: expected {expected:?}")]

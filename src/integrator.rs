@@ -2,11 +2,12 @@
 
 use xc_integrate_core::basis::MAX_FUNCTIONS;
 use xc_integrate_core::pass::SymmetricMatrix;
+use xc_integrate_core::plan::Points;
 
 use crate::device::{BackendInfo, Device};
 use crate::engine::Engine;
 use crate::layout::Layout;
-use crate::{Basis, Density, Error, Molecule, Profile, Quadrature, Settings};
+use crate::{Basis, Density, Error, Molecule, Part, Profile, Quadrature, Settings};
 
 /// Integrates exchange-correlation quantities for one geometry and basis, with any functional and density.
 ///
@@ -23,7 +24,10 @@ impl Integrator {
     /// Builds the grid, cuts it into batches, screens the basis on each, and chooses the backend.
     pub fn new(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Self, Error> {
         let device = check_and_choose(molecule, basis, settings)?;
-        Ok(Self::of(Engine::on_grid(device, molecule, basis, &settings.grid, settings)?, settings))
+        Ok(Self::of(
+            Engine::on_grid(device, molecule, basis, &settings.grid, settings.part, settings)?,
+            settings,
+        ))
     }
 
     /// The same on the caller's points, in place of the grid that the settings name.
@@ -33,9 +37,14 @@ impl Integrator {
         quadrature: &Quadrature,
         settings: &Settings,
     ) -> Result<Self, Error> {
+        if settings.part != Part::WHOLE {
+            return Err(Error::PartOfOwnPoints);
+        }
         quadrature.check_parents(molecule.atoms().len())?;
         let device = check_and_choose(molecule, basis, settings)?;
-        Ok(Self::of(Engine::new(device, molecule, basis, quadrature, settings)?, settings))
+        let Quadrature { points, partition } = quadrature;
+        let points = Points { regions: std::slice::from_ref(points), whole_size: points.len() };
+        Ok(Self::of(Engine::new(device, molecule, basis, points, partition.as_ref(), settings)?, settings))
     }
 
     fn of(engine: Engine, settings: &Settings) -> Self {
@@ -90,8 +99,16 @@ impl Integrator {
         Ok(match &mut self.vv10_engine {
             Some(engine) => engine,
             empty => {
-                let grid = &settings.vv10_grid;
-                empty.insert(Engine::on_grid(device.clone(), &plan.molecule, &plan.basis, grid, settings)?)
+                // Each part needs the density at every point, and does only its share of the pairs.
+                let (grid, part) = (&settings.vv10_grid, Part::WHOLE);
+                empty.insert(Engine::on_grid(
+                    device.clone(),
+                    &plan.molecule,
+                    &plan.basis,
+                    grid,
+                    part,
+                    settings,
+                )?)
             }
         })
     }

@@ -46,7 +46,7 @@ pub use ndarray;
 pub use xc_integrate_core::basis::{Basis, Convention, Harmonics, Overlap, Shell, ShellError};
 pub use xc_integrate_core::element::Element;
 pub use xc_integrate_core::grid::{
-    GridError, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
+    GridError, GridSettings, GridSize, Part, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
 };
 pub use xc_integrate_core::molecule::{ANGSTROM_PER_BOHR, Atom, Molecule, MoleculeError};
 pub use xc_integrate_core::pass::{PassError, Profile, Progress, Stage, StageCost};

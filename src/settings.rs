@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
 use crate::device::Device;
-use crate::{Convention, Error, GridSettings, InstructionSet, Progress};
+use crate::{Convention, Error, GridSettings, InstructionSet, Part, Progress};
 
 /// The tolerances that are taken, in hartree. Rounding in f64 is about the lower end.
 pub(crate) const TOLERANCES: RangeInclusive<f64> = 1e-14..=1e-3;
@@ -55,6 +55,8 @@ pub struct Settings {
     pub device: Option<Device>,
     /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
     pub threads: Option<NonZeroUsize>,
+    /// The share of the work that this integrator does: all of it, by default.
+    pub part: Part,
     /// Keep a clone to watch or cancel the integrator's work from another thread.
     pub progress: Progress,
 }
@@ -73,6 +75,7 @@ impl Default for Settings {
             device: None,
             instruction_set: InstructionSet::default(),
             threads: None,
+            part: Part::WHOLE,
             progress: Progress::default(),
         }
     }
@@ -107,6 +110,13 @@ impl Settings {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// These settings for one of `count` processes, with `index` from 0. Each builds only its share of the grid.
+    /// Their energies, electrons, matrices and gradients add up to the whole; the caller adds them.
+    #[must_use]
+    pub fn with_part(self, index: usize, count: usize) -> Self {
+        Self { part: Part { index, count }, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

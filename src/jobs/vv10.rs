@@ -54,13 +54,15 @@ pub(super) fn tabulate(
         electrons: plan.points[index].weight * rho[index],
     };
     let sites: Vec<Site> = kept.iter().zip(local.columns()).map(site).collect();
-    let sums = engine.pair_sums(&sites, with_forces)?;
+    let own = engine.own_targets(&kept)?;
+    let sums = engine.pair_sums(&sites, own.clone(), with_forces)?;
 
     let beta = (3.0 / parameters.b.powi(2)).powf(0.75) / 32.0;
     let (mut energy, mut by_weight) = (Array1::zeros(rho.len()), Array1::zeros(rho.len()));
     let (mut potential, mut by_position) = (Array2::zeros((4, rho.len())), Array2::zeros((3, rho.len())));
     // A point stands at either end of its pairs, so each derivative takes its sum twice.
-    for (((&index, site), sums), local) in kept.iter().zip(&sites).zip(sums).zip(local.columns()) {
+    for (target, sums) in own.zip(sums) {
+        let (index, site, local) = (kept[target], &sites[target], local.column(target));
         energy[index] = rho[index] * (beta - 0.75 * sums.value);
         by_weight[index] = rho[index] * (beta - 1.5 * sums.value);
         potential[[0, index]] = beta - 1.5 * sums.value;

@@ -36,6 +36,11 @@ impl Element {
         self.0.into()
     }
 
+    /// The row of the periodic table, from 1 to 7.
+    pub(crate) fn period(self) -> usize {
+        1 + [2, 10, 18, 36, 54, 86].partition_point(|&noble_gas| noble_gas < self.0)
+    }
+
     /// The symbol, such as `Cl`.
     pub fn symbol(self) -> &'static str {
         SYMBOLS[self.atomic_number() - 1]

@@ -9,3 +9,4 @@ pub mod molecule;
 pub mod pass;
 pub mod plan;
 pub mod reference;
+mod space;

@@ -3,7 +3,7 @@
 use nalgebra::Point3;
 
 use crate::element::Element;
-use crate::grid::centres::{Centre, Centres};
+use crate::space::Tree;
 
 /// One bohr in Angstrom: the CODATA 2010 value, which PySCF uses.
 pub const ANGSTROM_PER_BOHR: f64 = 0.529_177_210_92;
@@ -79,18 +79,8 @@ impl Molecule {
         if let Some(atom) = atoms.iter().position(|atom| !is_placed(atom)) {
             return Err(MoleculeError::BadCoordinate { atom });
         }
-        let nuclei = atoms.iter().enumerate().filter(|(_, own)| !own.is_ghost);
-        let nuclei = Centres::new(
-            nuclei.map(|(atom, own)| Centre { atom, position_bohr: own.position_bohr.into() }).collect(),
-        );
-        for &Centre { atom: second, position_bohr } in &nuclei.list {
-            let mut first = second;
-            nuclei.visit_within(position_bohr, LEAST_NUCLEAR_DISTANCE_BOHR, &mut |other, _| {
-                first = first.min(other.atom)
-            });
-            if first < second {
-                return Err(MoleculeError::CoincidentNuclei { first, second });
-            }
+        if let Some((first, second)) = coincident_nuclei(&atoms) {
+            return Err(MoleculeError::CoincidentNuclei { first, second });
         }
         Ok(Self { atoms })
     }
@@ -99,4 +89,16 @@ impl Molecule {
     pub fn atoms(&self) -> &[Atom] {
         &self.atoms
     }
+}
+
+/// The first nucleus that lies on an earlier one, after the first of those.
+fn coincident_nuclei(atoms: &[Atom]) -> Option<(usize, usize)> {
+    let nuclei = atoms.iter().enumerate().filter(|(_, atom)| !atom.is_ghost);
+    let mut places = nuclei.map(|(index, atom)| (index, atom.position_bohr));
+    let tree = Tree::new(places.clone());
+    places.find_map(|(second, place)| {
+        let mut first = second;
+        tree.visit_within(place.into(), LEAST_NUCLEAR_DISTANCE_BOHR, |other, _| first = first.min(other));
+        (first < second).then_some((first, second))
+    })
 }

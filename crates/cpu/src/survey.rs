@@ -10,7 +10,7 @@ use xc_integrate_core::basis::{Basis, Shell};
 use xc_integrate_core::grid::GridPoint;
 use xc_integrate_core::molecule::Molecule;
 use xc_integrate_core::pass::Screening;
-use xc_integrate_core::plan::{Batch, Plan, Shape, split_in_space};
+use xc_integrate_core::plan::{Batch, Plan, Points, Shape};
 
 use crate::collocate::{Chunk, Collocator};
 use crate::lanes::{Block, Rows, Wide};
@@ -23,14 +23,9 @@ const MEASURED_SHARE: f64 = 1e-4;
 const ENVELOPE_STEPS: usize = 256;
 
 /// Cuts a grid into batches and screens the basis on each. Runs on the current rayon pool.
-pub fn make_plan(
-    molecule: Molecule,
-    basis: Basis,
-    points: &[GridPoint],
-    shape: Shape,
-    tolerance: f64,
-) -> Plan {
-    let (points, origins) = split_in_space(points, shape.batch_points);
+pub fn make_plan(molecule: Molecule, basis: Basis, points: Points, shape: Shape, tolerance: f64) -> Plan {
+    let whole_batch_count = points.whole_size.div_ceil(shape.batch_points);
+    let (points, origins) = points.split(shape.batch_points);
     let tables = Tables::new(&basis);
     let envelopes = basis.distinct_atoms().0.iter().map(|shells| Envelopes::new(shells)).collect();
     let survey = Survey { molecule: &molecule, basis: &basis, tables: &tables, envelopes, shape, tolerance };
@@ -42,7 +37,7 @@ pub fn make_plan(
             |scratch, points| dispatch!(level, simd => survey.batch(simd, points, scratch)),
         )
         .collect();
-    Plan { molecule, basis, shape, tolerance, points, origins, batches }
+    Plan { molecule, basis, shape, tolerance, points, origins, batches, whole_batch_count }
 }
 
 /// For each shell of an atom, bounds on `sqrt(φ² + |∇φ|²/4)` beyond each of a series of distances.

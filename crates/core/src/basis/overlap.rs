@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::angular::{angular_parts, monomials};
 use super::{Basis, Harmonics, MAX_ANGULAR_MOMENTUM, Shell};
-use crate::grid::centres::{Centre, Centres};
 use crate::molecule::Molecule;
+use crate::space::Tree;
 
 /// The powers of a coordinate that a function can hold.
 const POWERS: usize = MAX_ANGULAR_MOMENTUM + 1;
@@ -24,7 +24,8 @@ const LEAST_ATOMS_A_TASK: usize = 4;
 /// The overlap matrix S of a basis on a molecule. Elements below about 1e-14 are left out.
 pub struct Overlap<'a> {
     basis: &'a Basis,
-    centres: Centres,
+    positions_bohr: Vec<Vector3<f64>>,
+    tree: Tree,
     /// How far each atom's functions reach, such that two atoms overlap within the root of the sum.
     reaches_squared: Vec<f64>,
     longest_reach_squared: f64,
@@ -58,8 +59,7 @@ impl<'a> Overlap<'a> {
     /// If the basis is for another number of atoms.
     pub fn new(molecule: &Molecule, basis: &'a Basis) -> Self {
         assert_eq!(molecule.atoms().len(), basis.atom_count(), "the basis is for another molecule");
-        let atoms = molecule.atoms().iter().enumerate();
-        let centres = atoms.map(|(atom, own)| Centre { atom, position_bohr: own.position_bohr.into() });
+        let positions_bohr = molecule.atoms().iter().map(|atom| atom.position_bohr);
         let shells = (0..basis.atom_count()).flat_map(|atom| basis.shells_on(atom));
         let highest = shells.map(Shell::angular_momentum).max().unwrap_or(0);
         // 1/μ = 1/α + 1/β, so the cut-off on μR² splits into a part for each atom.
@@ -71,7 +71,8 @@ impl<'a> Overlap<'a> {
         let forms = |l| [Harmonics::Spherical, Harmonics::Cartesian].map(|form| AngularForm::new(l, form));
         Self {
             basis,
-            centres: Centres::new(centres.collect()),
+            positions_bohr: positions_bohr.clone().map(Into::into).collect(),
+            tree: Tree::new(positions_bohr.enumerate()),
             longest_reach_squared: reaches_squared.iter().copied().fold(0.0, f64::max),
             reaches_squared,
             forms: (0..=highest).map(forms).collect(),
@@ -121,21 +122,17 @@ impl<'a> Overlap<'a> {
         let own = self.reaches_squared[atom];
         let mut found = Vec::new();
         let radius_bohr = (own + self.longest_reach_squared).sqrt();
-        self.centres.visit_within(
-            self.centres.list[atom].position_bohr,
-            radius_bohr,
-            &mut |other, distance| {
-                if distance * distance < own + self.reaches_squared[other.atom] {
-                    found.push(other.atom);
-                }
-            },
-        );
+        self.tree.visit_within(self.positions_bohr[atom], radius_bohr, |other, distance| {
+            if distance * distance < own + self.reaches_squared[other] {
+                found.push(other);
+            }
+        });
         found
     }
 
     /// The overlaps of one atom's functions (rows) with another's.
     fn block(&self, atom: usize, other: usize) -> Array2<f64> {
-        let offset_bohr = self.centres.list[other].position_bohr - self.centres.list[atom].position_bohr;
+        let offset_bohr = self.positions_bohr[other] - self.positions_bohr[atom];
         let mut block = Array2::zeros([atom, other].map(|atom| self.basis.functions_on(atom).len()));
         let mut sums = [0.0; MAX_MONOMIALS * MAX_MONOMIALS];
         let mut row = 0;

@@ -3,7 +3,7 @@
 /// The most radial shells that an atom may have.
 pub const MAX_RADIAL_SHELLS: usize = 2000;
 
-/// The most points that a grid may have before any are dropped. They take about 60 bytes each.
+/// The most points that a grid may have before any are dropped. They take 48 bytes each.
 pub const MAX_GRID_POINTS: u64 = 200_000_000;
 
 /// Why a grid setting is not understood, or a grid cannot be made.
@@ -21,6 +21,18 @@ pub enum GridError {
         "the grid would have {found} points, more than the limit of {MAX_GRID_POINTS}; choose a smaller one"
     )]
     TooManyPoints { found: u64 },
+    #[error("PySCF's grid levels run from 0 to 9, not to {found}")]
+    NoPyscfLevel { found: u8 },
+    #[error("the size adjustment has {found} radii for {atoms} atoms")]
+    RadiusCount { found: usize, atoms: usize },
+    #[error("the radius of atom {} is not a finite number above 0", atom + 1)]
+    BadRadius { atom: usize },
+    #[error("there is no part {index} of {count}; parts count from 0")]
+    NoSuchPart { index: usize, count: usize },
+    #[error("a point of atom {} has a weight that this partition would not give it", atom + 1)]
+    ForeignWeight { atom: usize },
+    #[error("a weight or the integrand is not finite")]
+    NotFinite,
 }
 
 fn either(counts: &[usize]) -> String {

@@ -4,9 +4,6 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::GridError;
 
-/// A rule's nodes come in runs of this many that lie close together.
-pub(super) const PATCH_NODES: usize = 8;
-
 /// A direction and its share of the sphere.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
@@ -44,13 +41,14 @@ impl LebedevRule {
         &RULES[RULES.partition_point(|rule| rule.order < order).min(RULES.len() - 1)]
     }
 
-    /// The nodes, patch by patch.
+    /// The rule before this one, or else the smallest of all.
+    pub fn next_smaller(&self) -> &'static Self {
+        &RULES[RULES.partition_point(|rule| rule.order < self.order).saturating_sub(1)]
+    }
+
+    /// The nodes, orbit by orbit.
     pub fn nodes(&self) -> &[Node] {
-        self.nodes.get_or_init(|| {
-            let mut nodes: Vec<Node> = self.orbits.lines().flat_map(|line| orbit(numbers(line))).collect();
-            sort_into_patches(&mut nodes);
-            nodes
-        })
+        self.nodes.get_or_init(|| self.orbits.lines().flat_map(|line| orbit(numbers(line))).collect())
     }
 
     fn read(text: &'static str) -> Self {
@@ -78,22 +76,6 @@ fn orbit([x, y, z, weight]: [f64; 4]) -> impl Iterator<Item = Node> {
         }
     }
     images.into_iter().map(move |direction| Node { direction, weight })
-}
-
-/// Halves the nodes across their widest extent, again and again, always between whole patches.
-fn sort_into_patches(nodes: &mut [Node]) {
-    if nodes.len() <= PATCH_NODES {
-        return;
-    }
-    let extents = [0, 1, 2].map(|axis| {
-        let coordinates = nodes.iter().map(|node| node.direction[axis]);
-        coordinates.clone().fold(f64::MIN, f64::max) - coordinates.fold(f64::MAX, f64::min)
-    });
-    let axis = (1..3).fold(0, |widest, axis| if extents[axis] > extents[widest] { axis } else { widest });
-    nodes.sort_by(|a, b| a.direction[axis].total_cmp(&b.direction[axis]));
-    let (low, high) = nodes.split_at_mut(nodes.len().div_ceil(PATCH_NODES) / 2 * PATCH_NODES);
-    sort_into_patches(low);
-    sort_into_patches(high);
 }
 
 #[cfg(test)]

@@ -2,43 +2,48 @@
 //!
 //! ```
 //! use xc_integrate_core::element::Element;
-//! use xc_integrate_core::grid::{Grid, GridSettings};
+//! use xc_integrate_core::grid::Grid;
 //! use xc_integrate_core::molecule::{Atom, Molecule};
 //!
 //! let hydrogen = Element::from_symbol("H").unwrap();
 //! let molecule = Molecule::new(vec![Atom::new(hydrogen, [0.0; 3]), Atom::new(hydrogen, [0.0, 0.0, 1.4])])?;
-//! let grid = Grid::new(&molecule, &GridSettings { size: "fine".parse()?, ..GridSettings::default() })?;
+//! let grid = Grid::new(&molecule, &"fine".parse()?)?;
 //!
 //! let gaussian = |[x, y, z]: [f64; 3]| (-x * x - y * y - z * z).exp();
-//! let integral: f64 = grid.points().iter().map(|point| point.weight * gaussian(point.position_bohr)).sum();
+//! let integral: f64 = grid.points().map(|point| point.weight * gaussian(point.position_bohr)).sum();
 //! assert!((integral - std::f64::consts::PI.powf(1.5)).abs() < 1e-5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod atomic;
-pub(crate) mod centres;
+mod centres;
 mod count;
 mod error;
 mod gradient;
+mod layout;
 mod lebedev;
+mod names;
+mod part;
 mod partition;
+mod pruning;
+mod radial;
+mod radii;
+mod regions;
 mod settings;
-
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+mod size;
 
 use rayon::prelude::*;
 
 pub use self::error::{GridError, MAX_GRID_POINTS, MAX_RADIAL_SHELLS};
 pub use self::gradient::weight_gradient;
-pub use self::settings::{
-    GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
-};
+pub use self::part::{Part, modelled_imbalance};
+pub use self::pruning::Pruning;
+pub use self::radial::RadialRule;
+pub use self::settings::{GridSettings, Partition, PartitionScheme, SizeAdjustment};
+pub use self::size::GridSize;
 
-use self::atomic::AtomicGrid;
-use self::centres::{Centre, Centres};
-use self::partition::Share;
-use crate::element::Element;
+use self::layout::Layout;
+use crate::basis::Basis;
 use crate::molecule::Molecule;
 
 /// A point of a molecular grid.
@@ -54,99 +59,59 @@ pub struct GridPoint {
     pub atom: u32,
 }
 
-/// Points and weights that integrate over all space.
+/// Points and weights that integrate over all space, or over one part of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
-    points: Vec<GridPoint>,
+    regions: Vec<Vec<GridPoint>>,
+    whole_size: usize,
 }
 
 impl Grid {
     /// Builds the grid on the current rayon pool. No bit of it depends on the number of threads.
     ///
-    /// A point is left out if its atom's share of it is below 1e-18. A ghost has the points of its element,
+    /// A point is left out if its atom's share of it is below 1e-15. A ghost has the points of its element,
     /// unless it is within 0.15 bohr of a nucleus or of an earlier ghost with points, whose grid serves both.
     pub fn new(molecule: &Molecule, settings: &GridSettings) -> Result<Self, GridError> {
-        let atomic_grids = atomic_grids(molecule, settings)?;
-        let centres = Centres::of(molecule);
-        let weigh = |centre| {
-            let &Centre { atom, .. } = centre;
-            let grid = &atomic_grids[&molecule.atoms()[atom].element];
-            WeighedAtom {
-                centre,
-                grid,
-                shares: partition::shares(settings.partition.scheme, &centres, centre, grid),
-            }
-        };
-        let atoms: Vec<_> = centres.list.par_iter().with_max_len(1).map(weigh).collect();
-        Ok(Self { points: join(&atoms) })
+        let layout = Layout::new(molecule, settings)?;
+        Ok(Self::weigh(&layout, (0..layout.regions.count()).collect()))
     }
 
-    /// The points, atom by atom.
-    pub fn points(&self) -> &[GridPoint] {
-        &self.points
+    /// Builds only the regions of one part. Together the parts have each region of the whole grid once,
+    /// the same to the bit. The molecule's basis tells what a region will cost, so that the parts cost alike.
+    pub fn part(
+        molecule: &Molecule,
+        settings: &GridSettings,
+        basis: &Basis,
+        part: Part,
+    ) -> Result<Self, GridError> {
+        let layout = Layout::new(molecule, settings)?;
+        Ok(Self::weigh(&layout, part.regions(&layout, molecule, basis)?))
     }
 
-    /// The points, without a copy.
+    fn weigh(layout: &Layout, regions: Vec<usize>) -> Self {
+        Self {
+            regions: regions.into_par_iter().with_max_len(1).map(|region| layout.weigh(region)).collect(),
+            whole_size: (0..layout.regions.count()).map(|region| layout.candidate_count(region)).sum(),
+        }
+    }
+
+    /// The points of each region: a box in space with some tens of thousands of them.
+    pub fn regions(&self) -> &[Vec<GridPoint>] {
+        &self.regions
+    }
+
+    /// The points, region by region.
+    pub fn points(&self) -> impl Iterator<Item = &GridPoint> {
+        self.regions.iter().flatten()
+    }
+
+    /// The points in one list.
     pub fn into_points(self) -> Vec<GridPoint> {
-        self.points
+        self.regions.concat()
     }
-}
 
-/// The grid of each element, unless the molecule would have too many points.
-fn atomic_grids(
-    molecule: &Molecule,
-    settings: &GridSettings,
-) -> Result<BTreeMap<Element, AtomicGrid>, GridError> {
-    let mut grids = BTreeMap::new();
-    let mut point_count = 0;
-    for atom in molecule.atoms() {
-        let grid = match grids.entry(atom.element) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(AtomicGrid::new(atom.element, settings)?),
-        };
-        point_count += grid.point_count() as u64;
+    /// A close bound on the number of points in all the parts together. Every part has the same figure.
+    pub fn whole_size(&self) -> usize {
+        self.whole_size
     }
-    if point_count > MAX_GRID_POINTS {
-        return Err(GridError::TooManyPoints { found: point_count });
-    }
-    Ok(grids)
-}
-
-/// One atom's points, in a compact form that lasts until the total is known.
-struct WeighedAtom<'a> {
-    centre: &'a Centre,
-    grid: &'a AtomicGrid,
-    shares: Vec<Share>,
-}
-
-impl WeighedAtom<'_> {
-    fn point(&self, index: usize) -> GridPoint {
-        let share = self.shares[index];
-        let shell = &self.grid.shells[usize::from(share.shell)];
-        let node = &shell.nodes[usize::from(share.node)];
-        let coordinate =
-            |axis: usize| self.centre.position_bohr[axis] + shell.radius_bohr * node.direction[axis];
-        let unpartitioned_weight = shell.volume_bohr3 * node.weight;
-        GridPoint {
-            position_bohr: [coordinate(0), coordinate(1), coordinate(2)],
-            weight: share.fraction * unpartitioned_weight,
-            unpartitioned_weight,
-            atom: self.centre.atom as u32,
-        }
-    }
-}
-
-/// Writes each point once, in parallel: touching fresh memory costs about as much as the weights do.
-fn join(atoms: &[WeighedAtom]) -> Vec<GridPoint> {
-    let mut starts = vec![0];
-    for (index, atom) in atoms.iter().enumerate() {
-        starts.push(starts[index] + atom.shares.len());
-    }
-    let point = |current: &mut usize, index: usize| {
-        if !(starts[*current]..starts[*current + 1]).contains(&index) {
-            *current = starts.partition_point(|&start| start <= index) - 1;
-        }
-        atoms[*current].point(index - starts[*current])
-    };
-    (0..starts[atoms.len()]).into_par_iter().map_with(0, point).collect()
 }

@@ -155,7 +155,7 @@ impl<'a> Screening<'a> {
             Cutoffs { skip: skip / for_skip, single: uses_single * single / for_single }
                 .scaled(plan.tolerance)
         };
-        let batches = plan.batches.len().max(64) as f64;
+        let batches = plan.whole_batch_count.max(64) as f64;
         let reached = (batches * share_within_reach(&plan.basis)).max(300.0);
         let has_laplacian = pass.pointwise.signature().variables == Variables::Laplacian;
         let amplification = if has_laplacian { LAPLACIAN_AMPLIFICATION } else { 1.0 };

@@ -4,7 +4,7 @@ mod batch;
 mod split;
 
 pub use batch::{Batch, Precision, Staircase};
-pub use split::{PADDING, split_in_space};
+pub use split::{PADDING, Points};
 
 use crate::basis::Basis;
 use crate::grid::GridPoint;
@@ -30,12 +30,14 @@ pub struct Plan {
     pub shape: Shape,
     /// The error that a pass may make in a sum or a matrix element.
     pub tolerance: f64,
-    /// The points, batch after batch. The last batch is filled up with points of weight zero.
+    /// The points, batch after batch. The last batch of each region is filled up with points of weight zero.
     pub points: Vec<GridPoint>,
     /// Each point's place in the list that the plan was made from; [`PADDING`] for the filling.
     pub origins: Vec<u32>,
     /// The functions of each batch.
     pub batches: Vec<Batch>,
+    /// About how many batches the whole quadrature has, of which this plan may hold one part.
+    pub whole_batch_count: usize,
 }
 
 impl Plan {

@@ -1,7 +1,6 @@
 //! Weight derivatives against finite differences of the grid and against the plain formulas.
 
 use nalgebra::Vector3;
-use xc_integrate_core::grid::weight_gradient;
 
 use super::*;
 
@@ -11,29 +10,23 @@ fn integrand(atoms: &[Atom], point: &GridPoint) -> f64 {
     (offset.dot(&Vector3::new(0.3, -0.5, 0.4)) + f64::from(point.atom)).cos() * (-offset.norm()).exp()
 }
 
-fn gradient(atoms: &[Atom], partition: PartitionScheme, points: &[GridPoint]) -> Vec<[f64; 3]> {
+fn gradient(atoms: &[Atom], partition: &Partition, points: &[GridPoint]) -> Vec<[f64; 3]> {
     let values: Vec<f64> = points.iter().map(|point| integrand(atoms, point)).collect();
-    weight_gradient(
-        &Molecule::new(atoms.to_vec()).unwrap(),
-        &Partition { scheme: partition, ..Partition::default() },
-        points,
-        &values,
-    )
-    .unwrap()
+    weight_gradient(&Molecule::new(atoms.to_vec()).unwrap(), partition, points, &values).unwrap()
 }
 
-fn assert_close(partition: PartitionScheme, found: &[[f64; 3]], expected: &[[f64; 3]], tolerance: f64) {
+fn assert_close(partition: &Partition, found: &[[f64; 3]], expected: &[[f64; 3]], tolerance: f64) {
     assert_eq!(found.len(), expected.len());
     for (atom, (&found, &expected)) in found.iter().zip(expected).enumerate() {
         let error = distance(found, expected);
-        assert!(error < tolerance, "{partition}, atom {atom}: {found:?} is {error:e} from {expected:?}");
+        assert!(error < tolerance, "{partition:?}, atom {atom}: {found:?} is {error:e} from {expected:?}");
     }
 }
 
 /// Checks every component of every atom, by central differences of fourth order.
 fn assert_finite_differences(atoms: &[Atom], size: &str) {
     let step_bohr = 1e-4;
-    for partition in PARTITIONS {
+    for partition in &partitions(atoms) {
         let sum = |atom: usize, axis: usize, steps: f64| -> f64 {
             let mut moved = atoms.to_vec();
             moved[atom].position_bohr[axis] += steps * step_bohr;
@@ -68,7 +61,7 @@ fn ghosts_agree_with_finite_differences() {
     let ghosts = vec![ghost("H", [0.0, 0.1, 0.0]), ghost("O", [0.0; 3]), ghost("He", [0.5, 2.0, 0.0])];
     let atoms = [ghosts, water()].concat();
     assert_finite_differences(&atoms, "20x38");
-    for partition in PARTITIONS {
+    for partition in &partitions(&atoms) {
         let found = gradient(&atoms, partition, &grid(&atoms, "20x38", Pruning::None, partition));
         assert_eq!(found[..2], [[0.0; 3]; 2], "these ghosts have no cell");
     }
@@ -77,46 +70,16 @@ fn ghosts_agree_with_finite_differences() {
 #[test]
 fn a_nucleus_on_another_atoms_point_agrees_with_finite_differences() {
     let first = atom("C", [0.0; 3]);
-    let points = grid(&[first], "12x6", Pruning::None, PartitionScheme::Becke);
+    let points = grid(&[first], "12x6", Pruning::None, SSF);
     let place = points.iter().map(|point| point.position_bohr).find(|place| place[2] > 1.0).unwrap();
     assert_finite_differences(&[first, atom("H", place), atom("H", [1.0, 1.0, 0.0])], "12x6");
 }
 
-/// `ds/dμ` as the papers write it.
-fn step_slope(partition: PartitionScheme, mu: f64) -> f64 {
-    if partition == PartitionScheme::Becke {
-        (0..3).fold((mu, -0.5), |(p, slope), _| (1.5 * p - 0.5 * p.powi(3), 1.5 * (1.0 - p * p) * slope)).1
-    } else {
-        -35.0 / (32.0 * 0.64) * (1.0 - (mu / 0.64).powi(2)).max(0.0).powi(3)
-    }
-}
-
-/// The product and quotient rules over every pair of atoms, with the motion of the point written out.
-fn plain_gradient(atoms: &[Atom], partition: PartitionScheme, points: &[GridPoint]) -> Vec<[f64; 3]> {
+fn plain_gradient(atoms: &[Atom], partition: &Partition, points: &[GridPoint]) -> Vec<[f64; 3]> {
     let mut gradient = vec![Vector3::zeros(); atoms.len()];
     for point in points {
-        let parent = point.atom as usize;
-        let arm = |atom: &Atom| Vector3::from(atom.position_bohr) - Vector3::from(point.position_bohr);
-        let arms: Vec<_> = atoms.iter().map(arm).collect();
-        let mu = |a: usize, b: usize| (arms[a].norm() - arms[b].norm()) / atoms[a].distance_bohr(&atoms[b]);
-        let others = |a: usize| (0..atoms.len()).filter(move |&b| b != a);
-        let cells: Vec<f64> =
-            (0..atoms.len()).map(|a| others(a).map(|b| step(partition, mu(a, b))).product()).collect();
-        let total: f64 = cells.iter().sum();
-        let scale = point.unpartitioned_weight * integrand(atoms, point) / total;
-        for a in (0..atoms.len()).filter(|&a| cells[a] != 0.0) {
-            let by_cell = scale * (f64::from(a == parent) - cells[parent] / total);
-            for b in others(a) {
-                let (mu, separation) = (mu(a, b), arms[a] - arms[b]);
-                let by_mu = by_cell * cells[a] / step(partition, mu) * step_slope(partition, mu);
-                for (atom, sign) in [(a, 1.0), (b, -1.0)] {
-                    let direction = arms[atom].normalize() - mu * separation.normalize();
-                    let term = direction * (sign * by_mu / separation.norm());
-                    gradient[atom] += term;
-                    gradient[parent] -= term;
-                }
-            }
-        }
+        let scale = point.unpartitioned_weight * integrand(atoms, point);
+        Plain { atoms, partition }.add_gradient(point, scale, &mut gradient);
     }
     gradient.into_iter().map(Into::into).collect()
 }
@@ -128,7 +91,7 @@ fn screening_loses_nothing_of_the_plain_gradient() {
         [(4, [4.0; 3], "fine"), (40, [14.0; 3], "12x26"), (40, [200.0, 6.0, 6.0], "12x26")]
     {
         let atoms = cluster(&mut random, count, sides_bohr);
-        for partition in PARTITIONS {
+        for partition in &partitions(&atoms) {
             let points = grid(&atoms, size, Pruning::Robust, partition);
             let expected = plain_gradient(&atoms, partition, &points);
             assert_close(partition, &gradient(&atoms, partition, &points), &expected, 1e-11);
@@ -141,7 +104,7 @@ fn moving_the_whole_molecule_changes_nothing() {
     let atoms = cluster(&mut fastrand::Rng::with_seed(7), 8, [6.0; 3]);
     let shift = |atom: &Atom| Atom { position_bohr: atom.position_bohr.map(|x| x - 100.0), ..*atom };
     let moved: Vec<Atom> = atoms.iter().map(shift).collect();
-    for partition in PARTITIONS {
+    for partition in &partitions(&atoms) {
         let [here, there] = [&atoms, &moved]
             .map(|atoms| gradient(atoms, partition, &grid(atoms, "coarse", Pruning::Robust, partition)));
         assert_close(partition, &there, &here, 1e-11);
@@ -153,9 +116,9 @@ fn moving_the_whole_molecule_changes_nothing() {
 fn the_most_extreme_distances_give_finite_values() {
     let places = [[-1e6; 3], [1e6; 3], [1e6, 1e6, 1e6 - 0.011], [1e6 - 2.0, 1e6, 1e6]];
     let atoms = places.map(|place| atom("H", place));
-    for partition in PARTITIONS {
+    for partition in &partitions(&atoms) {
         let found = gradient(&atoms, partition, &grid(&atoms, "fine", Pruning::Robust, partition));
-        assert!(found.as_flattened().iter().all(|value| value.is_finite()), "{partition}: {found:?}");
+        assert!(found.as_flattened().iter().all(|value| value.is_finite()), "{partition:?}: {found:?}");
     }
 }
 
@@ -163,13 +126,42 @@ fn the_most_extreme_distances_give_finite_values() {
 fn order_and_padding_change_nothing_and_threads_change_no_bit() {
     let mut random = fastrand::Rng::with_seed(8);
     let atoms = cluster(&mut random, 20, [10.0; 3]);
-    for partition in PARTITIONS {
+    for partition in &partitions(&atoms) {
         let mut points = grid(&atoms, "coarse", Pruning::Robust, partition);
         let expected = gradient(&atoms, partition, &points);
         points.extend([GridPoint { weight: 0.0, unpartitioned_weight: 0.0, ..points[0] }; 100]);
         random.shuffle(&mut points);
         let [one, two, seven] = on_one_two_and_seven_threads(|| gradient(&atoms, partition, &points));
-        assert!(one == two && one == seven, "{partition}");
+        assert!(one == two && one == seven, "{partition:?}");
         assert_close(partition, &one, &expected, 1e-11);
     }
+}
+
+#[test]
+fn another_programs_rounding_is_harmless() {
+    let atoms = cluster(&mut fastrand::Rng::with_seed(12), 6, [6.0; 3]);
+    for partition in &partitions(&atoms) {
+        // Every point is kept, and the tiny shares are noise.
+        let mut points = Vec::new();
+        for parent in 0..atoms.len() {
+            for point in grid(&atoms[parent..=parent], "30x50", Pruning::None, SSF) {
+                let share = Plain { atoms: &atoms, partition }.share(parent, point.position_bohr) + 1e-16;
+                points.push(GridPoint { weight: share * point.weight, atom: parent as u32, ..point });
+            }
+        }
+        let expected = gradient(&atoms, partition, &grid(&atoms, "30x50", Pruning::None, partition));
+        assert_close(partition, &gradient(&atoms, partition, &points), &expected, 1e-11);
+    }
+}
+
+#[test]
+fn weights_of_another_partition_and_values_that_are_not_finite_are_refused() {
+    let (molecule, partitions) = (Molecule::new(water()).unwrap(), partitions(&water()));
+    let points = grid(&water(), "20x50", Pruning::None, &partitions[1]);
+    let with = |partition, value| weight_gradient(&molecule, partition, &points, &vec![value; points.len()]);
+    for (index, partition) in partitions.iter().enumerate() {
+        assert_eq!(matches!(with(partition, 1.0), Err(GridError::ForeignWeight { .. })), index != 1);
+    }
+    assert_eq!(with(&partitions[1], f64::NAN), Err(GridError::NotFinite));
+    assert_eq!(with(&partitions[1], 0.0), Ok(vec![[0.0; 3]; 3]));
 }

@@ -2,14 +2,39 @@
 
 mod gradient;
 mod integrals;
+mod molecule;
+mod parts;
+mod plain;
+mod pyscf;
 mod settings;
 mod weights;
 
 use xc_integrate_core::element::Element;
-use xc_integrate_core::grid::{Grid, GridPoint, GridSettings, Partition, PartitionScheme, Pruning};
+use xc_integrate_core::grid::{
+    Grid, GridError, GridPoint, GridSettings, Partition, PartitionScheme, Pruning, SizeAdjustment,
+    weight_gradient,
+};
 use xc_integrate_core::molecule::{Atom, Molecule};
 
-const PARTITIONS: [PartitionScheme; 2] = [PartitionScheme::Ssf, PartitionScheme::Becke];
+use crate::plain::Plain;
+
+const SSF: &Partition = &unadjusted(PartitionScheme::Ssf);
+
+const UNADJUSTED: &[Partition] =
+    &[unadjusted(PartitionScheme::Ssf), unadjusted(PartitionScheme::Becke), unadjusted(PartitionScheme::Lko)];
+
+const fn unadjusted(scheme: PartitionScheme) -> Partition {
+    Partition { scheme, adjustment: SizeAdjustment::None }
+}
+
+/// Each scheme without a size adjustment and with one.
+fn partitions(atoms: &[Atom]) -> Vec<Partition> {
+    let radii = (0..atoms.len()).map(|atom| 1.0 + (atom % 5) as f64).collect();
+    let adjustments = [SizeAdjustment::Becke, SizeAdjustment::Treutler, SizeAdjustment::Radii(radii)];
+    let adjusted = |(plain, adjustment): (&Partition, _)| Partition { scheme: plain.scheme, adjustment };
+    let schemes = UNADJUSTED.iter().cycle().skip(atoms.len());
+    UNADJUSTED.iter().cloned().chain(schemes.zip(adjustments).map(adjusted)).collect()
+}
 
 fn atom(symbol: &str, position_bohr: [f64; 3]) -> Atom {
     Atom::new(Element::from_symbol(symbol).unwrap(), position_bohr)
@@ -37,22 +62,9 @@ fn cluster(random: &mut fastrand::Rng, count: usize, sides_bohr: [f64; 3]) -> Ve
     atoms
 }
 
-fn grid(atoms: &[Atom], size: &str, pruning: Pruning, partition: PartitionScheme) -> Vec<GridPoint> {
-    let partition = Partition { scheme: partition, ..Partition::default() };
-    let settings =
-        GridSettings { size: size.parse().unwrap(), pruning, partition, ..GridSettings::default() };
+fn grid(atoms: &[Atom], size: &str, pruning: Pruning, partition: &Partition) -> Vec<GridPoint> {
+    let settings = GridSettings { pruning, partition: partition.clone(), ..size.parse().unwrap() };
     Grid::new(&Molecule::new(atoms.to_vec()).unwrap(), &settings).unwrap().into_points()
-}
-
-/// The step function as the papers write it.
-fn step(partition: PartitionScheme, mu: f64) -> f64 {
-    let odd_part = if partition == PartitionScheme::Becke {
-        (0..3).fold(mu, |p, _| 1.5 * p - 0.5 * p.powi(3))
-    } else {
-        let z = (mu / 0.64).clamp(-1.0, 1.0);
-        (35.0 * z - 35.0 * z.powi(3) + 21.0 * z.powi(5) - 5.0 * z.powi(7)) / 16.0
-    };
-    0.5 * (1.0 - odd_part)
 }
 
 fn on_one_two_and_seven_threads<T: Send>(job: impl Fn() -> T + Sync) -> [T; 3] {

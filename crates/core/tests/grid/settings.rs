@@ -1,6 +1,6 @@
 //! Names, sizes and limits.
 
-use xc_integrate_core::grid::{GridError, GridSize, RadialRule};
+use xc_integrate_core::grid::{GridSize, RadialRule};
 
 use super::*;
 
@@ -18,13 +18,18 @@ fn names_are_read_in_any_case_and_shown_in_lower_case() {
         "fine",
         "ultrafine",
         "superfine",
+        "sg-1",
+        "pyscf-0",
+        "pyscf-9",
         "150x974",
         "2000x5810",
     ]);
-    assert_round_trips::<RadialRule>(&["mura-knowles"]);
-    assert_round_trips::<Pruning>(&["none", "robust", "treutler"]);
-    assert_round_trips::<PartitionScheme>(&["ssf", "becke"]);
-    let GridSettings { size, radial, pruning, partition } = GridSettings::default();
+    assert_round_trips::<RadialRule>(&["mura-knowles", "treutler-ahlrichs", "becke", "euler-maclaurin"]);
+    assert_round_trips::<Pruning>(&["none", "robust", "treutler", "nwchem", "sg-1"]);
+    assert_round_trips::<PartitionScheme>(&["ssf", "becke", "lko"]);
+    assert_round_trips::<SizeAdjustment>(&["none", "becke", "treutler"]);
+    assert_eq!(["PySCF3", "SG1"].map(str::parse), [Ok(GridSize::Pyscf(3)), Ok(GridSize::Sg1)]);
+    let GridSettings { size, radial, pruning, partition, .. } = GridSettings::default();
     assert_eq!(
         format!("{size} {radial} {pruning} {}", partition.scheme),
         "ultrafine mura-knowles robust ssf"
@@ -39,13 +44,18 @@ fn errors_say_what_is_accepted() {
     assert_eq!(message("75x9999"), "no Lebedev rule has 9999 points; try 5810");
     assert_eq!(message("0x302"), "a grid has 1 to 2000 radial shells, not 0");
     assert_eq!(message("2001x302"), "a grid has 1 to 2000 radial shells, not 2001");
-    for text in ["", "x", "huge", "-5x302", "75x302x2", "99999999999999999999999x302", "75×302"] {
+    for text in
+        ["", "x", "huge", "pyscf-10", "pyscf", "-5x302", "75x302x2", "99999999999999999999999x302", "75×302"]
+    {
         let message = message(text);
         assert!(message.starts_with(&format!("unknown grid {text:?}; choose from coarse, ")), "{message}");
         assert!(message.ends_with("150x974"), "{message}");
     }
     let error = "sg9".parse::<Pruning>().unwrap_err();
-    assert_eq!(error.to_string(), r#"unknown pruning "sg9"; choose from none, robust, treutler"#);
+    assert_eq!(
+        error.to_string(),
+        r#"unknown pruning "sg9"; choose from none, robust, treutler, nwchem, sg-1"#
+    );
 }
 
 #[test]
@@ -74,13 +84,59 @@ fn pruning_gives_each_region_its_rule() {
         ("He", "superfine", Pruning::None, 175 * 974),
         ("Li", "superfine", Pruning::None, 250 * 974),
     ] {
-        let points = grid(&[atom(symbol, [0.0; 3])], size, pruning, PartitionScheme::Ssf);
+        let points = grid(&[atom(symbol, [0.0; 3])], size, pruning, SSF);
         assert_eq!(points.len(), expected, "{symbol}, {size}, {pruning}");
     }
 }
 
 #[test]
 fn negative_weights_are_kept() {
-    let points = grid(&water(), "20x74", Pruning::None, PartitionScheme::Ssf);
+    let points = grid(&water(), "20x74", Pruning::None, SSF);
     assert!(points.iter().any(|point| point.weight < 0.0 && point.weight > point.unpartitioned_weight));
+}
+
+/// The counts are those of Gill, Johnson and Pople.
+#[test]
+fn sg1_has_its_published_points() {
+    for (symbols, expected) in
+        [(["H", "He"], 3752), (["Li", "Ne"], 3816), (["Na", "Ar"], 3760), (["K", "Og"], 9700)]
+    {
+        for symbol in symbols {
+            let molecule = Molecule::new(vec![atom(symbol, [0.0; 3])]).unwrap();
+            assert_eq!(
+                Grid::new(&molecule, &"sg-1".parse().unwrap()).unwrap().points().count(),
+                expected,
+                "{symbol}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_element_and_its_ghosts_can_have_their_own_size() {
+    let atoms = vec![atom("O", [0.0; 3]), atom("H", [1e3, 0.0, 0.0]), ghost("H", [0.0, 1e3, 0.0])];
+    let mut settings = GridSettings { pruning: Pruning::None, .."30x50".parse().unwrap() };
+    settings.element_sizes.insert(atoms[1].element, "7x14".parse().unwrap());
+    let grid = Grid::new(&Molecule::new(atoms).unwrap(), &settings).unwrap();
+    assert_eq!(
+        [0, 1, 2].map(|atom| grid.points().filter(|point| point.atom == atom).count()),
+        [1500, 98, 98]
+    );
+}
+
+#[test]
+fn bad_levels_and_radii_are_refused() {
+    let molecule = Molecule::new(water()).unwrap();
+    let error = Grid::new(&molecule, &GridSettings::preset(GridSize::Pyscf(10)));
+    assert_eq!(error, Err(GridError::NoPyscfLevel { found: 10 }));
+    let with = |radii: &[f64]| {
+        let partition =
+            Partition { adjustment: SizeAdjustment::Radii(radii.to_vec()), ..Partition::default() };
+        Grid::new(&molecule, &GridSettings { partition, .."coarse".parse().unwrap() })
+    };
+    assert_eq!(with(&[1.0]), Err(GridError::RadiusCount { found: 1, atoms: 3 }));
+    for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        assert_eq!(with(&[1.0, bad, 1.0]), Err(GridError::BadRadius { atom: 1 }));
+    }
+    assert!(with(&[f64::MAX, 5e-324, 5e-324]) == with(&[9.0, 1.0, 1.0]), "the adjustment has a limit");
 }

@@ -1,36 +1,26 @@
-//! PartitionScheme weights against the plain formulas and against PySCF.
+//! PartitionScheme weights against the plain formulas.
 
 use std::collections::HashMap;
 
 use super::*;
 
-/// An atom's share of a point, from every pair of atoms.
-fn plain_share(partition: PartitionScheme, atoms: &[Atom], parent: usize, point: [f64; 3]) -> f64 {
-    let distances: Vec<f64> = atoms.iter().map(|atom| distance(atom.position_bohr, point)).collect();
-    let cell = |a: usize| -> f64 {
-        let mu = |b: usize| (distances[a] - distances[b]) / atoms[a].distance_bohr(&atoms[b]);
-        (0..atoms.len()).filter(|&b| b != a).map(|b| step(partition, mu(b))).product()
-    };
-    cell(parent) / (0..atoms.len()).map(cell).sum::<f64>()
-}
-
 /// Checks every point of some parents, dropped or not.
 fn assert_plain_shares(atoms: &[Atom], parents: &[usize], size: &str, pruning: Pruning) {
     let key =
         |point: &GridPoint| (point.position_bohr.map(f64::to_bits), point.unpartitioned_weight.to_bits());
-    for partition in PARTITIONS {
+    for partition in &partitions(atoms) {
         let points = grid(atoms, size, pruning, partition);
         for &parent in parents {
             let own = points.iter().filter(|point| point.atom as usize == parent);
             let mut weights: HashMap<_, _> = own.clone().map(|point| (key(point), point.weight)).collect();
             assert_eq!(weights.len(), own.count(), "a point occurs twice");
-            for point in grid(&atoms[parent..=parent], size, pruning, partition) {
+            for point in grid(&atoms[parent..=parent], size, pruning, SSF) {
                 let share = weights.remove(&key(&point)).unwrap_or(0.0) / point.unpartitioned_weight;
-                let expected = plain_share(partition, atoms, parent, point.position_bohr);
-                // Far out, the plain formula itself loses digits in 1 − g and in r_A − r_B.
+                let expected = Plain { atoms, partition }.share(parent, point.position_bohr);
+                // Far out, digits are lost in r_A − r_B.
                 assert!(
                     (share - expected).abs() < 1e-12,
-                    "{partition}, {point:?}: {share} is not {expected}"
+                    "{partition:?}, {point:?}: {share} is not {expected}"
                 );
             }
             assert!(weights.is_empty(), "atom {parent} has points that are not in its own grid");
@@ -65,45 +55,25 @@ fn atoms_in_line_with_the_rays_have_the_plain_shares() {
 }
 
 #[test]
-fn points_and_weights_are_those_of_pyscf() {
-    let text = include_str!("pyscf_weights.txt");
-    let rows: Vec<Vec<&str>> = text.lines().skip(1).map(|line| line.split_whitespace().collect()).collect();
-    let (atoms, expected) = rows.split_at(rows.iter().position(Vec::is_empty).unwrap());
-    let place = |words: &[&str]| [0, 1, 2].map(|axis| words[axis].parse().unwrap());
-    let atoms: Vec<Atom> = atoms.iter().map(|words| atom(words[0], place(&words[1..]))).collect();
-    for (partition, column) in [(PartitionScheme::Ssf, 3), (PartitionScheme::Becke, 4)] {
-        let mut points = grid(&atoms, "8x14", Pruning::None, partition);
-        for row in &expected[1..] {
-            let found = points.iter().position(|point| distance(point.position_bohr, place(row)) < 1e-7);
-            let weight = found.map_or(0.0, |index| points.swap_remove(index).weight);
-            let error = weight - row[column].parse::<f64>().unwrap();
-            assert!(error.abs() < 1e-12 * weight.max(1.0), "{partition}, {row:?}: off by {error:e}");
-        }
-        assert_eq!(points, []);
-    }
-}
-
-#[test]
 fn no_bit_depends_on_the_thread_count() {
     let atoms = cluster(&mut fastrand::Rng::with_seed(4), 20, [10.0; 3]);
-    for partition in PARTITIONS {
+    for partition in &partitions(&atoms) {
         let [one, two, seven] =
             on_one_two_and_seven_threads(|| grid(&atoms, "coarse", Pruning::Robust, partition));
-        assert!(one == two && one == seven, "{partition}");
-        assert!(one.is_sorted_by_key(|point| point.atom));
+        assert!(one == two && one == seven, "{partition:?}");
     }
 }
 
 #[test]
 fn a_ghost_has_the_points_of_its_element() {
-    let with = |last| grid(&[water(), vec![last]].concat(), "coarse", Pruning::Robust, PartitionScheme::Ssf);
+    let with = |last| grid(&[water(), vec![last]].concat(), "coarse", Pruning::Robust, SSF);
     assert!(with(ghost("K", [0.0, 3.0, 0.0])) == with(atom("K", [0.0, 3.0, 0.0])));
 }
 
 #[test]
 fn ghosts_on_top_of_a_centre_leave_its_grid_as_it_is() {
     let apart = [water(), vec![ghost("He", [0.0, 4.0, 0.0])]].concat();
-    for partition in PARTITIONS {
+    for partition in UNADJUSTED {
         let expected = grid(&apart, "coarse", Pruning::Robust, partition);
         for gap_bohr in [0.0, 1e-300, 1e-14, 1e-6, 0.14] {
             // A ghost gives way to a nucleus even if it comes first, and to a ghost that comes before it.
@@ -111,7 +81,7 @@ fn ghosts_on_top_of_a_centre_leave_its_grid_as_it_is() {
             let atoms = [vec![before], apart.clone(), vec![after; 2000]].concat();
             let points = grid(&atoms, "coarse", Pruning::Robust, partition);
             let renumbered = expected.iter().map(|point| GridPoint { atom: point.atom + 1, ..*point });
-            assert!(points.into_iter().eq(renumbered), "{partition}, {gap_bohr:e} bohr");
+            assert!(points.into_iter().eq(renumbered), "{partition:?}, {gap_bohr:e} bohr");
         }
     }
 }

@@ -1,77 +1,50 @@
 //! A few points that lie close together, and so have nearly the same centres to reckon with.
 
-use fearless_simd::{f64x8, mask64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use nalgebra::Vector3;
 
 use super::lanes::{LANES, Vectors};
-
-/// The SIMD vectors in a block. More of them spread the cost of screening, but screen less sharply.
-pub(super) const VECTORS: usize = 8;
+use crate::grid::GridPoint;
+use crate::space::LEAF_POINTS;
 
 /// The most points in a block.
-pub(super) const BLOCK_POINTS: usize = VECTORS * LANES;
+pub(super) const BLOCK_POINTS: usize = LEAF_POINTS;
+
+/// The SIMD vectors in a block.
+pub(super) const VECTORS: usize = BLOCK_POINTS / LANES;
 
 /// A value for each point of a block.
 pub(super) type PerPoint<S> = [f64x8<S>; VECTORS];
 
-/// Some of the points of a block.
-#[derive(Clone, Copy)]
-pub(super) struct Selection<S: Simd>(pub [mask64x8<S>; VECTORS]);
-
-impl<S: Simd> Selection<S> {
-    #[inline(always)]
-    pub fn all(simd: S) -> Self {
-        Self([mask64x8::splat(simd, true); VECTORS])
-    }
-
-    #[inline(always)]
-    pub fn above(simd: S, values: &PerPoint<S>, floor: &PerPoint<S>) -> Self {
-        let mut selection = Self::all(simd);
-        for vector in 0..VECTORS {
-            selection.0[vector] = values[vector].simd_gt(floor[vector]);
-        }
-        selection
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        let mut any = self.0[0];
-        for &mask in &self.0[1..] {
-            any |= mask;
-        }
-        any.all_false()
-    }
-
-    /// The least and the greatest of the selected values.
-    #[inline(always)]
-    pub fn span(&self, simd: S, values: &PerPoint<S>) -> (f64, f64) {
-        let (mut least, mut greatest) = (f64x8::splat(simd, f64::MAX), f64x8::splat(simd, f64::MIN));
-        for (mask, &values) in self.0.iter().zip(values) {
-            least = mask.select(least.min(values), least);
-            greatest = mask.select(greatest.max(values), greatest);
-        }
-        (least.reduce_min(), greatest.reduce_max())
-    }
-}
-
-/// Points relative to their parent atom.
 pub(super) struct Block<S: Simd> {
     pub simd: S,
     coordinates_bohr: [PerPoint<S>; 3],
+    /// The index of each point's atom in the molecule.
+    pub parents: PerPoint<S>,
+    /// The middle of the bounding box.
+    pub middle_bohr: Vector3<f64>,
+    pub half_sides_bohr: Vector3<f64>,
 }
 
 impl<S: Simd> Block<S> {
-    /// From 1 to [`BLOCK_POINTS`] points. Spare lanes repeat the last.
+    /// From the indices of 1 to [`BLOCK_POINTS`] points. Spare lanes repeat the last.
     #[inline(always)]
-    pub fn new(simd: S, points_bohr: &[[f64; 3]]) -> Self {
-        let mut coordinates_bohr = [[f64x8::splat(simd, 0.0); VECTORS]; 3];
+    pub fn new(simd: S, points: &[GridPoint], indices: &[u32]) -> Self {
+        let mut parents = [f64x8::splat(simd, 0.0); VECTORS];
+        let mut coordinates_bohr = [parents; 3];
         for index in 0..BLOCK_POINTS {
-            let point = points_bohr[index.min(points_bohr.len() - 1)];
-            for axis in 0..3 {
-                coordinates_bohr[axis][index / LANES][index % LANES] = point[axis];
+            let point = &points[indices[index.min(indices.len() - 1)] as usize];
+            parents[index / LANES][index % LANES] = point.atom.into();
+            for (coordinates, coordinate) in coordinates_bohr.iter_mut().zip(point.position_bohr) {
+                coordinates[index / LANES][index % LANES] = coordinate;
             }
         }
-        Self { simd, coordinates_bohr }
+        let (mut middle_bohr, mut half_sides_bohr) = (Vector3::zeros(), Vector3::zeros());
+        for (axis, coordinates) in coordinates_bohr.iter().enumerate() {
+            let (low, high) = (least(coordinates), greatest(coordinates));
+            (middle_bohr[axis], half_sides_bohr[axis]) = (0.5 * (low + high), 0.5 * (high - low));
+        }
+        Self { simd, coordinates_bohr, parents, middle_bohr, half_sides_bohr }
     }
 
     /// The same value at every point.
@@ -96,14 +69,49 @@ impl<S: Simd> Block<S> {
         distances
     }
 
-    /// The middle and the radius of a ball that holds the selected points.
+    /// The distances from eight places to the bounding box.
     #[inline(always)]
-    pub fn ball_bohr(&self, points: &Selection<S>) -> (Vector3<f64>, f64) {
-        let mut middle = Vector3::zeros();
-        for (axis, coordinates) in self.coordinates_bohr.iter().enumerate() {
-            let (least, greatest) = points.span(self.simd, coordinates);
-            middle[axis] = 0.5 * (least + greatest);
+    pub fn gaps_to(&self, places_bohr: Vectors<S>) -> f64x8<S> {
+        let mut gaps = places_bohr.minus(self.middle_bohr);
+        for (gap, &half_side) in gaps.0.iter_mut().zip(&self.half_sides_bohr) {
+            *gap = (gap.abs() - half_side).max(0.0);
         }
-        (middle, points.span(self.simd, &self.distances_to(middle)).1)
+        gaps.norm_squared().sqrt()
+    }
+}
+
+#[inline(always)]
+fn least<S: Simd>(values: &PerPoint<S>) -> f64 {
+    let mut least = values[0];
+    for &values in &values[1..] {
+        least = least.min(values);
+    }
+    least.reduce_min()
+}
+
+#[inline(always)]
+pub(super) fn greatest<S: Simd>(values: &PerPoint<S>) -> f64 {
+    let mut greatest = values[0];
+    for &values in &values[1..] {
+        greatest = greatest.max(values);
+    }
+    greatest.reduce_max()
+}
+
+/// Whether any value is above its floor.
+#[inline(always)]
+pub(super) fn any_above<S: Simd>(values: &PerPoint<S>, floor: &PerPoint<S>) -> bool {
+    let mut any = values[0].simd_gt(floor[0]);
+    for vector in 1..VECTORS {
+        any |= values[vector].simd_gt(floor[vector]);
+    }
+    any.any_true()
+}
+
+/// Sets to 0 what is not above its floor.
+#[inline(always)]
+pub(super) fn flush<S: Simd>(values: &mut PerPoint<S>, floor: &PerPoint<S>) {
+    for (values, &floor) in values.iter_mut().zip(floor) {
+        *values = values.simd_gt(floor).select(*values, f64x8::splat(floor.simd, 0.0));
     }
 }

@@ -1,171 +1,174 @@
 //! Cell functions on a block of points, from only the centres that can matter there.
-
-use std::marker::PhantomData;
+//!
+//! Cells are finished one at a time, nearest first. Each step `s` of a cell towards an unfinished rival gives that
+//! rival the factor `1 − s`. No step exceeds 1, so a rival is dropped as soon as its product is negligible.
 
 use fearless_simd::{f64x8, prelude::*};
+use nalgebra::Vector3;
 
-use super::block::{Block, PerPoint, Selection, VECTORS};
+use super::Tiling;
+use super::block::{Block, PerPoint, VECTORS, any_above, flush, greatest};
 use super::lanes::LANES;
-use super::neighbours::{Neighbours, PARENT};
-use super::step::Step;
 use super::walls::Walls;
+use crate::grid::GridPoint;
 
 /// How many steps are multiplied in between two looks at whether a cell still counts.
 const WALLS_PER_CHECK: usize = 32;
 
-/// Is shown each cell that counts on a block, the parent's first.
-pub(super) trait CellObserver<S: Simd> {
-    /// The last search of `walls` was for this cell.
-    fn observe<W: Step>(&mut self, block: &Block<S>, walls: &Walls<S>, centre: usize, cell: &PerPoint<S>);
-}
+/// The sum of the cells is taken to be at least this. It can be less only far outside a huge molecule.
+const LEAST_TOTAL: f64 = 1e-150;
 
-/// The shares alone need no observer.
-impl<S: Simd> CellObserver<S> for () {
-    #[inline(always)]
-    fn observe<W: Step>(&mut self, _: &Block<S>, _: &Walls<S>, _: usize, _: &PerPoint<S>) {}
-}
+/// A wall is passed over if it changes a cell by less than this part of what is negligible, since many add up.
+const WALL_ERROR: f64 = 0.01;
 
-/// The cells around one parent atom. Centres go by their index among its neighbours.
-pub(super) struct Cells<'a, S: Simd, W: Step> {
+/// Working memory for a group of blocks. Centres go by their index among the group's neighbours.
+pub(super) struct Cells<'a, S: Simd> {
     pub walls: Walls<'a, S>,
-    /// The centres that the parent does not shut out: remoteness in the high half, index in the low.
+    /// The centres whose cells count on the last block.
+    pub owners: Vec<usize>,
+    /// The cell of each owner, and the product so far of each rival.
+    pub products: Vec<PerPoint<S>>,
+    /// The sum of the owners' cells.
+    pub total: PerPoint<S>,
+    /// The centres whose cells are unfinished, and may still count.
     rivals: Vec<u64>,
-    /// The centres whose cells have been found to count on the block.
-    owners: Vec<usize>,
-    step: PhantomData<W>,
 }
 
-impl<'a, S: Simd, W: Step> Cells<'a, S, W> {
-    pub fn new(neighbours: Neighbours<'a>) -> Self {
-        Self { walls: Walls::new(neighbours), rivals: Vec::new(), owners: Vec::new(), step: PhantomData }
+impl<'a, S: Simd> Cells<'a, S> {
+    /// For the points with these indices.
+    #[inline(always)]
+    pub fn new(simd: S, tiling: &'a Tiling, points: &[GridPoint], group: &[u32]) -> Self {
+        let sample =
+            group.iter().step_by(64).map(|&index| Vector3::from(points[index as usize].position_bohr));
+        let walls = Walls::new(tiling, sample.clone().sum::<Vector3<f64>>() / sample.len() as f64);
+        let total = [f64x8::splat(simd, 0.0); VECTORS];
+        Self { walls, owners: Vec::new(), products: Vec::new(), total, rivals: Vec::new() }
     }
 
-    /// The parent's cell function over the sum of all cell functions.
-    ///
-    /// A cell `c` changes that share by less than `c × parent / total²`. It is left out where this is so small
-    /// that all the rivals together could not add up to half a rounding of 1.
+    /// For each point, its parent's cell over the sum of all cells. A cell counts where its share is above `least`.
     #[inline(always)]
-    pub fn parent_shares(&mut self, block: &Block<S>, observer: &mut impl CellObserver<S>) -> PerPoint<S> {
-        self.walls.enter(block);
-        let parent = self.cell(block, PARENT, &Selection::all(block.simd), &block.splat(0.0));
-        observer.observe::<W>(block, &self.walls, PARENT, &parent);
-        self.rank_rivals();
+    pub fn parent_shares(&mut self, block: &Block<S>, least: &PerPoint<S>) -> PerPoint<S> {
+        let (mut floor, mut shares) = (block.splat(LEAST_TOTAL), block.splat(0.0));
+        self.total = floor;
         self.owners.clear();
-        self.owners.push(PARENT);
-
-        let negligible = 0.5 * f64::EPSILON / self.rivals.len().max(1) as f64;
-        let (mut total, mut floor, mut floor_per_square) = (parent, parent, parent);
-        for vector in 0..VECTORS {
-            // Where the parent has nothing, no cell counts.
-            total[vector] = parent[vector].max(1e-150);
-            floor_per_square[vector] = parent[vector].recip() * negligible;
-            floor[vector] = floor_per_square[vector] * total[vector] * total[vector];
-        }
-        for rank in 0..self.rivals.len() {
-            let rival = self.rivals[rank] as u32 as usize;
-            if W::SHUTS_OUT && self.is_shut_out(block, rival) {
-                continue;
+        let mut next = Some(self.start(block, least));
+        while let Some(centre) = next {
+            let mut cell = self.cross_rivals(centre);
+            // All the walls of the first cell face rivals.
+            if self.owners.is_empty() || self.cross_the_rest(block, centre, &mut cell, &floor) {
+                let atom = self.walls.neighbours.list[centre].atom as f64;
+                for vector in 0..VECTORS {
+                    self.total[vector] += cell[vector].max(0.0);
+                    floor[vector] = self.total[vector] * least[vector];
+                    shares[vector] = block.parents[vector].simd_eq(atom).select(cell[vector], shares[vector]);
+                }
+                self.products[centre] = cell;
+                self.owners.push(centre);
             }
-            let Some(points) = self.points_left_by_owners(block, rival, &floor) else { continue };
-            let cell = self.cell(block, rival, &points, &floor);
-            observer.observe::<W>(block, &self.walls, rival, &cell);
-            self.owners.push(rival);
-            for vector in 0..VECTORS {
-                total[vector] += cell[vector];
-                floor[vector] = floor_per_square[vector] * total[vector] * total[vector];
-            }
+            next = self.take_nearest_rival(block, &floor);
         }
-        let mut shares = parent;
-        for vector in 0..VECTORS {
-            shares[vector] /= total[vector];
+        flush(&mut shares, &floor);
+        for (share, total) in shares.iter_mut().zip(self.total) {
+            *share /= total;
         }
         shares
     }
 
-    /// Takes the centres beyond the parent's walls, nearest first, as those shut out most of the rest.
+    /// Returns the nearest centre. All that it does not shut out become rivals.
     #[inline(always)]
-    fn rank_rivals(&mut self) {
-        self.rivals.clear();
-        for &centre in self.walls.found().0 {
-            let distances = &self.walls.distances_bohr[centre as usize];
-            let remoteness = (distances[0][0] + distances[VECTORS - 1][LANES - 1]) as f32;
-            self.rivals.push(u64::from(remoteness.to_bits()) << 32 | centre);
+    fn start(&mut self, block: &Block<S>, least: &PerPoint<S>) -> usize {
+        let (nearest, ones) = (self.walls.enter(block), block.splat(1.0));
+        self.walls.search(block, nearest, allowed_error(&ones, least));
+        self.rivals.clone_from(&self.walls.centres);
+        self.products.resize(self.walls.neighbours.list.len(), ones);
+        for centre in self.rivals.iter().map(|&rival| rival as usize).chain([nearest]) {
+            self.products[centre] = ones;
+            self.walls.set_hidden(centre, true);
         }
-        self.rivals.sort_unstable();
+        nearest
     }
 
-    /// Whether some owner's step is 0 at every point. This needs no root or division, so its answer comes soon.
+    /// Multiplies in the steps between a centre and each rival, on both sides, and returns the centre's product.
     #[inline(always)]
-    fn is_shut_out(&self, block: &Block<S>, rival: usize) -> bool {
-        let (list, distances) = (&self.walls.neighbours.list, &self.walls.distances_bohr);
-        let mut open = Selection::all(block.simd);
-        for &owner in &self.owners[1..] {
-            let limit =
-                (list[owner].offset_bohr - list[rival].offset_bohr).norm_squared() * W::CUTOFF.powi(2);
-            for (vector, is_open) in open.0.iter_mut().enumerate() {
-                let lag_bohr = distances[rival][vector] - distances[owner][vector];
-                *is_open &= (lag_bohr * lag_bohr.abs()).simd_lt(limit);
+    fn cross_rivals(&mut self, centre: usize) -> PerPoint<S> {
+        let (walls, mut cell) = (&self.walls, self.products[centre]);
+        let (step, distances, products) = (walls.step, &walls.distances_bohr[..], &mut self.products[..]);
+        let own_distances = distances[centre];
+        for (index, &rival) in walls.centres.iter().enumerate() {
+            let steps = step.values(walls.wall(index), &own_distances, &distances[rival as usize]);
+            for (vector, product) in products[rival as usize].iter_mut().enumerate() {
+                cell[vector] *= steps[vector];
+                *product = (-*product).mul_add(steps[vector], *product);
             }
-            if open.is_empty() {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Where a rival's cell is still above `floor` after only its steps towards the owners so far.
-    /// No step exceeds 1, so that bounds the cell, and a step or two rejects most rivals.
-    #[inline(always)]
-    fn points_left_by_owners(
-        &self,
-        block: &Block<S>,
-        rival: usize,
-        floor: &PerPoint<S>,
-    ) -> Option<Selection<S>> {
-        let (list, distances) = (&self.walls.neighbours.list, &self.walls.distances_bohr);
-        let mut bound = block.splat(1.0);
-        // The parent comes last, since it is the one owner that is known not to shut the rival out.
-        for &owner in self.owners[1..].iter().chain(&[PARENT]) {
-            let square = (list[owner].offset_bohr - list[rival].offset_bohr).norm_squared();
-            let slope = W::slope(f64x8::splat(block.simd, square))[0];
-            for vector in 0..VECTORS {
-                bound[vector] *= W::across(distances[owner][vector] - distances[rival][vector], slope);
-            }
-            if Selection::above(block.simd, &bound, floor).is_empty() {
-                return None;
-            }
-        }
-        Some(Selection::above(block.simd, &bound, floor))
-    }
-
-    /// A centre's cell function at the selected points where it is above `floor`, and 0 elsewhere.
-    #[inline(always)]
-    fn cell(
-        &mut self,
-        block: &Block<S>,
-        centre: usize,
-        points: &Selection<S>,
-        floor: &PerPoint<S>,
-    ) -> PerPoint<S> {
-        self.walls.search::<W>(block, centre, points);
-        let ((others, slopes), distances) = (self.walls.found(), &self.walls.distances_bohr[..]);
-        let (zero, one) = (f64x8::splat(block.simd, 0.0), f64x8::splat(block.simd, 1.0));
-        let mut cell = block.splat(0.0);
-        for vector in 0..VECTORS {
-            let own_distances = distances[centre][vector];
-            let mut product = points.0[vector].select(one, zero);
-            for (others, slopes) in others.chunks(WALLS_PER_CHECK).zip(slopes.chunks(WALLS_PER_CHECK)) {
-                if product.simd_gt(floor[vector]).all_false() {
-                    break;
-                }
-                for (&other, &slope) in others.iter().zip(slopes) {
-                    product *= W::across(distances[other as usize][vector] - own_distances, slope);
-                }
-                // This also keeps dead lanes out of the slow subnormal range.
-                product = product.simd_gt(floor[vector]).select(product, zero);
-            }
-            cell[vector] = product;
         }
         cell
     }
+
+    /// Multiplies in a centre's steps towards all but the owners and rivals. Says whether its cell still counts.
+    #[inline(always)]
+    fn cross_the_rest(
+        &mut self,
+        block: &Block<S>,
+        centre: usize,
+        cell: &mut PerPoint<S>,
+        floor: &PerPoint<S>,
+    ) -> bool {
+        if !any_above(cell, floor) {
+            return false;
+        }
+        self.walls.search(block, centre, allowed_error(cell, floor));
+        let (walls, mut product) = (&self.walls, *cell);
+        let (step, distances) = (walls.step, &walls.distances_bohr[..]);
+        let own_distances = distances[centre];
+        for (run, others) in walls.centres.chunks(WALLS_PER_CHECK).enumerate() {
+            // This keeps dead lanes out of the slow subnormal range.
+            flush(&mut product, floor);
+            for (index, &other) in (run * WALLS_PER_CHECK..).zip(others) {
+                let steps = step.values(walls.wall(index), &own_distances, &distances[other as usize]);
+                for vector in 0..VECTORS {
+                    product[vector] *= steps[vector];
+                }
+            }
+            if !any_above(&product, floor) {
+                return false;
+            }
+        }
+        *cell = product;
+        true
+    }
+
+    /// Drops the rivals that no longer count. Takes out the nearest, and shapes its walls towards the others.
+    #[inline(always)]
+    fn take_nearest_rival(&mut self, block: &Block<S>, floor: &PerPoint<S>) -> Option<usize> {
+        let (mut kept, mut nearest) = (0, (f64::INFINITY, 0));
+        for place in 0..self.rivals.len() {
+            let rival = self.rivals[place] as usize;
+            let counts = any_above(&self.products[rival], floor);
+            let distances = &self.walls.distances_bohr[rival];
+            let remoteness =
+                if counts { distances[0][0] + distances[VECTORS - 1][LANES - 1] } else { f64::INFINITY };
+            nearest = std::hint::select_unpredictable(remoteness < nearest.0, (remoteness, kept), nearest);
+            self.walls.set_hidden(rival, counts);
+            self.rivals[kept] = rival as u64;
+            kept += usize::from(counts);
+        }
+        self.rivals.truncate(kept);
+        if kept == 0 {
+            return None;
+        }
+        let centre = self.rivals.swap_remove(nearest.1) as usize;
+        self.walls.centres.clone_from(&self.rivals);
+        self.walls.shape(block.simd, centre);
+        Some(centre)
+    }
+}
+
+/// How far a step may be off, if it multiplies a cell of at most this size.
+#[inline(always)]
+pub(super) fn allowed_error<S: Simd>(cell: &PerPoint<S>, negligible: &PerPoint<S>) -> f64 {
+    let mut ratios = *cell;
+    for (ratio, &negligible) in ratios.iter_mut().zip(negligible) {
+        *ratio = ratio.abs() / negligible;
+    }
+    WALL_ERROR / greatest(&ratios).clamp(1.0, 1e18)
 }

@@ -1,187 +1,161 @@
-//! How one atom's shares of its points change as the other atoms move.
+//! How the shares of a group of points change as atoms move.
 //!
-//! With cells `P_B` and their sum `Z`, the parent A has the share `p = P_A/Z`, and
+//! With cells `P_B` and their sum `Z`, a point's parent A has the share `p = P_A/Z`, and
 //! `d ln p = Σ_B (δ_AB − P_B/Z) d ln P_B`: Johnson, Gill and Pople, J. Chem. Phys. 98, 5612 (1993).
-//! The grid already holds `p`, so the parent's cell gives `Z`, and each cell is differentiated as soon as it is known.
-//! A step depends on the atoms through `(r_C − r_B)/R_BC` alone.
+//! A step depends on the atoms through `(r_B − r_C)/W(R_BC)` alone.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use nalgebra::Vector3;
 
 use super::block::{BLOCK_POINTS, Block, PerPoint, VECTORS};
-use super::cells::{CellObserver, Cells};
+use super::cells::{Cells, allowed_error};
 use super::lanes::{LANES, SetLanes, Vectors};
-use super::neighbours::{Neighbours, PARENT};
-use super::step::{Becke, Ssf, Step};
 use super::walls::Walls;
-use crate::grid::PartitionScheme;
-use crate::grid::centres::{Centre, Centres};
+use super::{LEAST_SHARE, Tiling};
+use crate::grid::{GridError, GridPoint};
 
-/// Stands in for a divisor of 0, whose dividend is then 0 too.
-const LEAST_DIVISOR: f64 = 1e-150;
+/// A cell with a larger share counts, however small the integrand is.
+const LARGEST_NEGLIGIBLE_SHARE: f64 = 1e-4;
 
-/// A point that its parent atom shares with others.
-#[derive(Clone, Copy)]
-pub(in crate::grid) struct SharedPoint {
-    /// From the parent.
-    pub offset_bohr: [f64; 3],
-    /// The parent's share.
-    pub share: f64,
-    /// The weight times the integrand.
-    pub term: f64,
+/// How far a caller's share may be from ours, beyond what the cells that are left out can explain.
+const SHARE_TOLERANCE: f64 = 1e-7;
+
+/// A function on a grid.
+pub(in crate::grid) struct Integrand<'a> {
+    pub points: &'a [GridPoint],
+    pub values: &'a [f64],
+    /// A smaller product of a weight and a value does not count.
+    pub least_term: f64,
 }
 
-/// The gradient of the sum of the terms, as the points stay with their parent, by index in the molecule.
-/// The parent is left out, and so is any atom whose gradient is 0. Points that lie close together should be adjacent.
-pub(in crate::grid) fn share_gradient(
-    partition: PartitionScheme,
-    centres: &Centres,
-    parent: &Centre,
-    points: &[SharedPoint],
-) -> Vec<(usize, Vector3<f64>)> {
-    let neighbours = Neighbours::new(centres, parent);
-    match partition {
-        PartitionScheme::Ssf => {
-            dispatch!(Level::new(), simd => differentiate::<_, Ssf>(simd, neighbours, points))
-        }
-        PartitionScheme::Becke => {
-            dispatch!(Level::new(), simd => differentiate::<_, Becke>(simd, neighbours, points))
-        }
-    }
-}
-
+/// Adds the weight derivatives of the points with these indices to each atom's gradient.
 #[inline(always)]
-fn differentiate<S: Simd, W: Step>(
+pub(super) fn add_gradient<S: Simd>(
     simd: S,
-    neighbours: Neighbours,
-    points: &[SharedPoint],
-) -> Vec<(usize, Vector3<f64>)> {
-    let mut cells = Cells::<S, W>::new(neighbours);
-    let mut derivatives = Derivatives::new(simd);
-    let mut offsets_bohr = Vec::with_capacity(BLOCK_POINTS);
-    for points in points.chunks(BLOCK_POINTS) {
-        offsets_bohr.clear();
-        offsets_bohr.extend(points.iter().map(|point| point.offset_bohr));
-        let block = Block::new(simd, &offsets_bohr);
-        derivatives.enter(&block, points);
-        cells.parent_shares(&block, &mut derivatives);
-        derivatives.leave(&block, &cells.walls);
-    }
-    let mut gradients = Vec::new();
-    for (neighbour, lanes) in
-        cells.walls.neighbours.list.iter().zip(&derivatives.by_position).skip(PARENT + 1)
-    {
-        let gradient = lanes.sum();
-        if gradient != Vector3::zeros() {
-            gradients.push((neighbour.atom, gradient));
+    tiling: &Tiling,
+    integrand: &Integrand,
+    group: &[u32],
+    gradient: &mut [Vector3<f64>],
+) -> Result<(), GridError> {
+    let mut cells = Cells::new(simd, tiling, integrand.points, group);
+    let mut derivatives = Derivatives { by_distance: Vec::new(), gradient };
+    for indices in group.chunks(BLOCK_POINTS) {
+        let block = Block::new(simd, integrand.points, indices);
+        let (terms, floor) = integrand.weigh(&mut cells, &block, indices)?;
+        cells.walls.hidden.fill(0);
+        for &owner in &cells.owners {
+            let atom = cells.walls.neighbours.list[owner].atom as f64;
+            let mut by_log_cell = terms;
+            for (vector, derivative) in by_log_cell.iter_mut().enumerate() {
+                let minus_share = -cells.products[owner][vector].max(0.0) / cells.total[vector];
+                *derivative *= block.parents[vector].simd_eq(atom).select(minus_share + 1.0, minus_share);
+            }
+            cells.walls.search(&block, owner, allowed_error(&by_log_cell, &floor));
+            derivatives.add_cell(&block, &cells.walls, owner, &by_log_cell);
+        }
+        let by_point = derivatives.leave(&block, &cells.walls);
+        for (place, &index) in indices.iter().enumerate() {
+            let parent = integrand.points[index as usize].atom as usize;
+            derivatives.gradient[parent] += by_point[place / LANES].lane(place % LANES);
         }
     }
-    gradients
+    Ok(())
 }
 
-/// Derivatives of the sum of the terms. Centres go by their index among the parent's neighbours.
-struct Derivatives<S: Simd> {
-    shares: PerPoint<S>,
-    terms: PerPoint<S>,
-    /// `−term/Z`: the derivative by any cell, through the sum of cells.
-    by_total: PerPoint<S>,
-    /// By the distance from each centre to each point of the block. All 0 between blocks.
+impl Integrand<'_> {
+    /// Finds the cells on a block, and returns each point's weight times its value, and how much of that is
+    /// negligible. Spare lanes count for nothing.
+    #[inline(always)]
+    fn weigh<S: Simd>(
+        &self,
+        cells: &mut Cells<S>,
+        block: &Block<S>,
+        indices: &[u32],
+    ) -> Result<(PerPoint<S>, PerPoint<S>), GridError> {
+        let (mut terms, mut least) = (block.splat(0.0), block.splat(0.0));
+        for (place, &index) in indices.iter().enumerate() {
+            let (point, value) = (&self.points[index as usize], self.values[index as usize]);
+            terms[place / LANES][place % LANES] = point.unpartitioned_weight * value;
+        }
+        for (least, term) in least.iter_mut().zip(terms) {
+            let negligible = f64x8::splat(block.simd, self.least_term) / term.abs().max(f64::MIN_POSITIVE);
+            *least = negligible.max(LEAST_SHARE).min(LARGEST_NEGLIGIBLE_SHARE);
+        }
+        let shares = cells.parent_shares(block, &least);
+        for (place, &index) in indices.iter().enumerate() {
+            let (point, vector, lane) = (&self.points[index as usize], place / LANES, place % LANES);
+            let error = (shares[vector][lane] - point.weight / point.unpartitioned_weight).abs();
+            let is_ours = error <= SHARE_TOLERANCE + 1e3 * least[vector][lane];
+            if !is_ours {
+                return Err(GridError::ForeignWeight { atom: point.atom as usize });
+            }
+        }
+        let mut floor = least;
+        for vector in 0..VECTORS {
+            floor[vector] = (least[vector] * terms[vector].abs()).max(f64::MIN_POSITIVE);
+            terms[vector] *= shares[vector];
+        }
+        Ok((terms, floor))
+    }
+}
+
+/// Derivatives of the sum of the terms.
+struct Derivatives<'a, S: Simd> {
+    /// By the distance from each of the group's neighbours to each point of the block. All 0 between blocks.
     by_distance: Vec<PerPoint<S>>,
-    /// By the position of each centre, over all blocks so far, still to be summed over lanes.
-    by_position: Vec<Vectors<S>>,
+    /// By the position of each atom of the molecule.
+    gradient: &'a mut [Vector3<f64>],
 }
 
-impl<S: Simd> Derivatives<S> {
+impl<S: Simd> Derivatives<'_, S> {
+    /// Takes the derivative by the logarithm of a cell through each of its walls.
     #[inline(always)]
-    fn new(simd: S) -> Self {
-        let zeros = [f64x8::splat(simd, 0.0); VECTORS];
-        Self {
-            shares: zeros,
-            terms: zeros,
-            by_total: zeros,
-            by_distance: Vec::new(),
-            by_position: Vec::new(),
-        }
-    }
-
-    /// Takes a block's points. Spare lanes count for nothing.
-    #[inline(always)]
-    fn enter(&mut self, block: &Block<S>, points: &[SharedPoint]) {
-        (self.shares, self.terms) = (block.splat(0.0), block.splat(0.0));
-        for (index, point) in points.iter().enumerate() {
-            self.shares[index / LANES][index % LANES] = point.share;
-            self.terms[index / LANES][index % LANES] = point.term;
-        }
-    }
-
-    /// The derivative by the logarithm of a cell.
-    #[inline(always)]
-    fn by_log_cell(&mut self, block: &Block<S>, centre: usize, cell: &PerPoint<S>) -> PerPoint<S> {
-        let mut derivatives = block.splat(0.0);
-        for (vector, derivative) in derivatives.iter_mut().enumerate() {
-            if centre == PARENT {
-                let by_cell = self.terms[vector] / cell[vector].max(LEAST_DIVISOR);
-                self.by_total[vector] = -by_cell * self.shares[vector];
-                *derivative = by_cell * cell[vector];
-            }
-            *derivative += self.by_total[vector] * cell[vector];
-        }
-        derivatives
-    }
-
-    /// Turns the derivatives by distance into derivatives by position, once for all the cells of the block.
-    #[inline(always)]
-    fn leave(&mut self, block: &Block<S>, walls: &Walls<S>) {
-        for (octet, &lanes) in walls.measured().iter().enumerate() {
-            for centre in SetLanes(lanes).map(|lane| octet * LANES + lane) {
-                let (place_bohr, distances_bohr) =
-                    (walls.neighbours.list[centre].offset_bohr, &walls.distances_bohr[centre]);
-                let by_distance = std::mem::replace(&mut self.by_distance[centre], block.splat(0.0));
-                let mut sum = self.by_position[centre];
-                for vector in 0..VECTORS {
-                    // A point can lie on a nucleus, where every step of that centre is flat.
-                    let scale = -by_distance[vector] / distances_bohr[vector].max(LEAST_DIVISOR);
-                    sum.add_scaled(block.points_bohr(vector).minus(place_bohr), scale);
-                }
-                self.by_position[centre] = sum;
-            }
-        }
-    }
-}
-
-impl<S: Simd> CellObserver<S> for Derivatives<S> {
-    #[inline(always)]
-    fn observe<W: Step>(&mut self, block: &Block<S>, walls: &Walls<S>, centre: usize, cell: &PerPoint<S>) {
-        let (simd, list, distances) = (block.simd, &walls.neighbours.list, &walls.distances_bohr);
-        let (zero, no_vectors) = (f64x8::splat(simd, 0.0), Vectors::splat(simd, Vector3::zeros()));
+    fn add_cell(&mut self, block: &Block<S>, walls: &Walls<S>, centre: usize, by_log_cell: &PerPoint<S>) {
+        let (step, list, distances) = (walls.step, &walls.neighbours.list, &walls.distances_bohr[..]);
         self.by_distance.resize(list.len(), block.splat(0.0));
-        self.by_position.resize(list.len(), no_vectors);
-
-        let by_log_cell = self.by_log_cell(block, centre, cell);
-        let mut live = 0;
-        for (vector, derivative) in by_log_cell.iter().enumerate() {
-            live |= u64::from(!derivative.simd_eq(zero).all_true()) << vector;
-        }
-        let own_distances = &distances[centre];
-        let (mut by_own_distance, mut by_own_position) = (self.by_distance[centre], self.by_position[centre]);
-        let (others, slopes) = walls.found();
-        for (&other, &slope) in others.iter().zip(slopes) {
-            let other = other as usize;
+        let (own, own_distances) = (list[centre], &distances[centre]);
+        let (mut by_own_distance, mut by_own_position) = (self.by_distance[centre], Vector3::zeros());
+        for (index, &other) in walls.centres.iter().enumerate() {
+            let (other, wall) = (other as usize, walls.wall(index));
             let (distances, by_distance) = (&distances[other], &mut self.by_distance[other]);
-            let mut by_log_lead = zero;
-            for vector in SetLanes(live) {
-                let lead_bohr = distances[vector] - own_distances[vector];
-                let by_lead = by_log_cell[vector] * W::log_derivative_across(lead_bohr, slope);
-                by_distance[vector] += by_lead;
-                by_own_distance[vector] -= by_lead;
-                by_log_lead = by_lead.mul_add(lead_bohr, by_log_lead);
+            let mut by_log_lag = f64x8::splat(block.simd, 0.0);
+            for vector in 0..VECTORS {
+                let lag_bohr = own_distances[vector] - distances[vector];
+                let by_lag = by_log_cell[vector] * step.log_derivative(wall, lag_bohr);
+                by_own_distance[vector] += by_lag;
+                by_distance[vector] -= by_lag;
+                by_log_lag = by_lag.mul_add(lag_bohr, by_log_lag);
             }
-            // Stretching the separation acts as shrinking the lead, and `d ln R = R·dR/R²`.
-            let separation_bohr = Vectors::splat(simd, list[other].offset_bohr - list[centre].offset_bohr);
-            let scale = by_log_lead * (2.0 * W::HALF_WIDTH * slope).powi(2);
-            self.by_position[other].add_scaled(separation_bohr, -scale);
-            by_own_position.add_scaled(separation_bohr, scale);
+            // Widening a wall acts as shrinking the lag.
+            let separation_bohr = list[other].position_bohr - own.position_bohr;
+            let pull = separation_bohr * (by_log_lag.reduce_sum() * walls.stretches[index]);
+            self.gradient[list[other].atom] -= pull;
+            by_own_position += pull;
         }
-        (self.by_distance[centre], self.by_position[centre]) = (by_own_distance, by_own_position);
+        self.by_distance[centre] = by_own_distance;
+        self.gradient[own.atom] += by_own_position;
+    }
+
+    /// Turns the derivatives by distance into those by the atoms' positions, and returns those by the points'.
+    #[inline(always)]
+    fn leave(&mut self, block: &Block<S>, walls: &Walls<S>) -> [Vectors<S>; VECTORS] {
+        let no_vectors = Vectors::splat(block.simd, Vector3::zeros());
+        let mut by_point = [no_vectors; VECTORS];
+        for (octet, &lanes) in walls.measured.iter().enumerate() {
+            for centre in SetLanes(lanes).map(|lane| octet * LANES + lane) {
+                let (own, distances_bohr) = (&walls.neighbours.list[centre], &walls.distances_bohr[centre]);
+                let by_distance = std::mem::replace(&mut self.by_distance[centre], block.splat(0.0));
+                let mut sum = no_vectors;
+                for (vector, by_point) in by_point.iter_mut().enumerate() {
+                    // A point can lie on a nucleus, where every step of that centre is flat.
+                    let scale = by_distance[vector] / distances_bohr[vector].max(1e-150);
+                    let offsets_bohr = block.points_bohr(vector).minus(own.position_bohr);
+                    by_point.add_scaled(offsets_bohr, scale);
+                    sum.add_scaled(offsets_bohr, scale);
+                }
+                self.gradient[own.atom] -= sum.sum();
+            }
+        }
+        by_point
     }
 }

@@ -34,6 +34,13 @@ impl<S: Simd> Vectors<S> {
         }
     }
 
+    /// One of the eight.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vector3<f64> {
+        let [x, y, z] = &self.0;
+        Vector3::new(x[lane], y[lane], z[lane])
+    }
+
     /// The sum of the eight.
     #[inline(always)]
     pub fn sum(self) -> Vector3<f64> {
@@ -55,7 +62,7 @@ impl<S: Simd> Vectors<S> {
 }
 
 /// The lanes that are set in a bit mask, lowest first.
-pub(super) struct SetLanes(pub u64);
+pub(super) struct SetLanes(pub u8);
 
 impl Iterator for SetLanes {
     type Item = usize;

@@ -1,107 +1,156 @@
 //! The search for the walls of one cell that cross a block: the centres whose step there may differ from 1.
 
-use fearless_simd::{f64x8, prelude::*, u64x8};
+use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
+use nalgebra::Vector3;
 
-use super::block::{Block, PerPoint, Selection};
+use super::Tiling;
+use super::block::{Block, PerPoint, greatest};
 use super::lanes::{LANES, SetLanes};
-use super::neighbours::{Neighbours, PARENT};
-use super::step::Step;
+use super::neighbours::Neighbours;
+use super::step::{Step, Wall};
 
-/// Working memory for the blocks of one parent atom. Centres go by their index among its neighbours.
+/// Working memory for a group of blocks. Centres go by their index among the group's neighbours.
 pub(super) struct Walls<'a, S: Simd> {
+    pub step: Step,
     pub neighbours: Neighbours<'a>,
-    /// From centres to the points of the block. Known for the parent, and for each centre that a search finds.
+    /// From centres to the points of the block. Known for the nearest, and for each that a search finds.
     pub distances_bohr: Vec<PerPoint<S>>,
     /// For each octet of centres, a mask of those whose distances are known.
-    measured: Vec<u64>,
-    /// How far the block extends from the parent.
-    extent_bohr: f64,
-    /// The last search's centres and their slopes fill the first `count` places.
-    centres: Vec<u64>,
+    pub measured: Vec<u8>,
+    /// For each octet, a mask of the centres that searches pass over.
+    pub hidden: Vec<u8>,
+    /// From the first octets to the block's bounding box.
+    gaps_bohr: Vec<f64x8<S>>,
+    /// The centres beyond the walls of the current cell.
+    pub centres: Vec<u64>,
+    /// These follow `centres`, and are filled up to whole vectors.
     slopes: Vec<f64>,
-    count: usize,
+    biases: Vec<f64>,
+    /// `(d ln W/dR)/R`.
+    pub stretches: Vec<f64>,
 }
 
 impl<'a, S: Simd> Walls<'a, S> {
-    pub fn new(neighbours: Neighbours<'a>) -> Self {
-        let (distances_bohr, measured, centres, slopes) = Default::default();
-        Self { neighbours, distances_bohr, measured, extent_bohr: 0.0, centres, slopes, count: 0 }
+    pub fn new(tiling: &'a Tiling, origin_bohr: Vector3<f64>) -> Self {
+        let (step, neighbours) = (tiling.step, Neighbours::new(&tiling.centres, origin_bohr));
+        let (distances_bohr, measured, hidden, gaps_bohr, centres, slopes, biases, stretches) =
+            Default::default();
+        Self {
+            step,
+            neighbours,
+            distances_bohr,
+            measured,
+            hidden,
+            gaps_bohr,
+            centres,
+            slopes,
+            biases,
+            stretches,
+        }
     }
 
-    /// Forgets the last block.
+    /// Forgets the last block, and returns a centre that is near the new one.
     #[inline(always)]
-    pub fn enter(&mut self, block: &Block<S>) {
+    pub fn enter(&mut self, block: &Block<S>) -> usize {
         self.measured.fill(0);
-        self.cover(block, f64::MIN_POSITIVE);
-        self.measure(block, 0, 1 << PARENT);
-        self.extent_bohr = Selection::all(block.simd).span(block.simd, &self.distances_bohr[PARENT]).1;
+        self.hidden.fill(0);
+        self.gaps_bohr.clear();
+        self.cover(block, 0.0);
+        let guess = self.neighbours.list[self.neighbours.nearest(block.middle_bohr)].position_bohr;
+        self.cover(block, (guess - block.middle_bohr).norm());
+        let nearest = self.neighbours.nearest(block.middle_bohr);
+        self.measure(block, nearest / LANES, 1 << (nearest % LANES));
+        nearest
     }
 
-    /// What the last search found: the centre beyond each wall, and the wall's [`Step::slope`].
+    /// The wall towards `centres[index]`.
     #[inline(always)]
-    pub fn found(&self) -> (&[u64], &[f64]) {
-        (&self.centres[..self.count], &self.slopes[..self.count])
+    pub fn wall(&self, index: usize) -> Wall {
+        Wall { slope: self.slopes[index], bias: self.biases[index] }
     }
 
-    /// The centres whose distances to the block are known, as a mask of lanes for each octet.
     #[inline(always)]
-    pub fn measured(&self) -> &[u64] {
-        &self.measured
+    pub fn set_hidden(&mut self, centre: usize, is_hidden: bool) {
+        let (mask, lane) = (&mut self.hidden[centre / LANES], centre % LANES);
+        *mask = *mask & !(1 << lane) | u8::from(is_hidden) << lane;
     }
 
-    /// Finds every wall of a centre's cell that may touch the selected points.
-    ///
-    /// For a point at `y` from the centre and another centre at `D` from it, `μ > −a` is
-    /// `(1 − a²) D² − 2 y·D < 2 a |y| |D|`. Taking `y·D` at the middle of a ball changes it by at most the
-    /// ball's radius times `|D|`. The centre itself never passes this test.
+    /// Finds each wall of a centre's cell whose step on the block may be more than `error` below 1.
     #[inline(always)]
-    pub fn search<W: Step>(&mut self, block: &Block<S>, centre: usize, points: &Selection<S>) {
-        let (simd, origin_bohr) = (block.simd, self.neighbours.list[centre].offset_bohr);
-        let (middle_bohr, radius_bohr) = block.ball_bohr(points);
-        let farthest_bohr = points.span(simd, &self.distances_bohr[centre]).1;
-        let twice_middle_bohr = 2.0 * (middle_bohr - origin_bohr);
-        let slack_squared = (2.0 * (W::CUTOFF * farthest_bohr + radius_bohr)).powi(2);
-        let horizon_bohr = self.extent_bohr + W::REACH * farthest_bohr;
-        self.cover(block, horizon_bohr);
+    pub fn search(&mut self, block: &Block<S>, centre: usize, error: f64) {
+        let (simd, own) = (block.simd, self.neighbours.list[centre]);
+        let clearance = self.step.clearance(own.size, error);
+        let farthest_bohr = greatest(&self.distances_bohr[centre]);
+        let octets = self.cover(block, block.half_sides_bohr.norm() + clearance.horizon_bohr(farthest_bohr));
+        for octet in self.gaps_bohr.len()..octets {
+            self.gaps_bohr.push(block.gaps_to(self.neighbours.octets[octet].positions_bohr(simd)));
+        }
 
-        let mut count = 0;
-        let mut indices = u64x8::from_fn(simd, |lane| lane as u64);
-        for octet in 0..self.neighbours.octets_within(horizon_bohr) {
-            let separations = self.neighbours.octets[octet].offsets(simd).minus(origin_bohr);
-            let squares = separations.norm_squared();
-            let excess = squares.mul_sub(1.0 - W::CUTOFF * W::CUTOFF, separations.dot(twice_middle_bohr));
-            let touches = (excess * excess.abs()).simd_lt(squares * slack_squared);
-            indices.compress(touches).store_slice(&mut self.centres[count..count + LANES]);
-            squares.compress(touches).store_slice(&mut self.slopes[count..count + LANES]);
-            count += touches.to_bitmask().count_ones() as usize;
+        self.centres.resize(octets * LANES, 0);
+        let (mut count, mut indices) = (0, u64x8::from_fn(simd, |lane| lane as u64));
+        for octet in 0..octets {
+            let squares =
+                self.neighbours.octets[octet].positions_bohr(simd).minus(own.position_bohr).norm_squared();
+            let leads_bohr = self.gaps_bohr[octet] - farthest_bohr;
+            let touches = (leads_bohr * leads_bohr.abs()).simd_lt(squares * clearance.fraction.powi(2))
+                & leads_bohr.simd_lt(clearance.most_bohr)
+                & squares.simd_gt(0.0);
+            let lanes = touches.to_bitmask() as u8 & !self.hidden[octet];
+            let found = indices.compress(mask64x8::from_bitmask(simd, lanes.into()));
+            found.store_slice(&mut self.centres[count..count + LANES]);
+            count += lanes.count_ones() as usize;
             indices += LANES as u64;
-            self.measure(block, octet, touches.to_bitmask());
+            self.measure(block, octet, lanes);
         }
-        for eight in self.slopes[..count.next_multiple_of(LANES)].chunks_exact_mut(LANES) {
-            W::slope(f64x8::from_slice(simd, eight)).store_slice(eight);
-        }
-        self.count = count;
+        self.centres.truncate(count);
+        self.shape(simd, centre);
     }
 
-    /// Lists the neighbours within a distance of the parent, and makes room for them.
+    /// Works out the walls between a centre and `centres`.
     #[inline(always)]
-    fn cover(&mut self, block: &Block<S>, radius_bohr: f64) {
-        self.neighbours.cover(radius_bohr);
-        let octets = self.neighbours.octets.len();
-        if self.measured.len() < octets {
-            self.measured.resize(octets, 0);
-            self.distances_bohr.resize(octets * LANES, block.splat(0.0));
-            self.centres.resize(octets * LANES, 0);
-            self.slopes.resize(octets * LANES, 0.0);
+    pub fn shape(&mut self, simd: S, centre: usize) {
+        let (list, padded) = (&self.neighbours.list, self.centres.len().next_multiple_of(LANES));
+        let own = list[centre];
+        for values in [&mut self.slopes, &mut self.biases, &mut self.stretches] {
+            values.resize(padded.max(values.len()), 1.0);
         }
+        for ((&other, square), ratio) in self.centres.iter().zip(&mut self.slopes).zip(&mut self.biases) {
+            *square = (list[other as usize].position_bohr - own.position_bohr).norm_squared();
+            *ratio = list[other as usize].size;
+        }
+        for start in (0..padded).step_by(LANES) {
+            let eight = start..start + LANES;
+            let (slopes, stretches) = self.step.slopes(f64x8::from_slice(simd, &self.slopes[eight.clone()]));
+            slopes.store_slice(&mut self.slopes[eight.clone()]);
+            stretches.store_slice(&mut self.stretches[eight.clone()]);
+            if self.step.is_adjusted {
+                Step::biases(f64x8::from_slice(simd, &self.biases[eight.clone()]) / own.size)
+                    .store_slice(&mut self.biases[eight]);
+            }
+        }
+    }
+
+    /// Lists the centres within a distance of the block's middle, and makes room for them.
+    #[inline(always)]
+    fn cover(&mut self, block: &Block<S>, radius_bohr: f64) -> usize {
+        let within = self.neighbours.cover(block.middle_bohr, radius_bohr);
+        let (listed, octets) = (self.neighbours.list.len(), self.neighbours.octets.len());
+        if self.distances_bohr.len() < listed {
+            // The last octet may have gained centres.
+            self.gaps_bohr.truncate(self.distances_bohr.len() / LANES);
+            self.measured.resize(octets, 0);
+            self.hidden.resize(octets, 0);
+            self.distances_bohr.resize(listed, block.splat(0.0));
+        }
+        within
     }
 
     /// Makes sure that the distances are known for some centres of an octet.
     #[inline(always)]
-    fn measure(&mut self, block: &Block<S>, octet: usize, lanes: u64) {
+    fn measure(&mut self, block: &Block<S>, octet: usize, lanes: u8) {
         for lane in SetLanes(lanes & !self.measured[octet]) {
             let centre = octet * LANES + lane;
-            self.distances_bohr[centre] = block.distances_to(self.neighbours.list[centre].offset_bohr);
+            self.distances_bohr[centre] = block.distances_to(self.neighbours.list[centre].position_bohr);
         }
         self.measured[octet] |= lanes;
     }
