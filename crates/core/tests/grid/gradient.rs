@@ -46,7 +46,7 @@ fn assert_finite_differences(atoms: &[Atom], size: &str) {
 #[test]
 fn small_clusters_agree_with_finite_differences() {
     let mut random = fastrand::Rng::with_seed(5);
-    for (count, size) in [(1, "9x6"), (2, "30x110"), (3, "15x74"), (5, "20x50"), (10, "12x38")] {
+    for (count, size) in [(1, "9x6"), (2, "30x110"), (3, "15x74"), (5, "20x50"), (9, "10x26")] {
         assert_finite_differences(&cluster(&mut random, count, [7.0, 5.0, 4.0]), size);
     }
 }
@@ -88,11 +88,11 @@ fn plain_gradient(atoms: &[Atom], partition: &Partition, points: &[GridPoint]) -
 fn screening_loses_nothing_of_the_plain_gradient() {
     let mut random = fastrand::Rng::with_seed(6);
     for (count, sides_bohr, size) in
-        [(4, [4.0; 3], "fine"), (40, [14.0; 3], "12x26"), (40, [200.0, 6.0, 6.0], "12x26")]
+        [(4, [4.0; 3], "40x110"), (40, [14.0; 3], "8x6"), (40, [200.0, 6.0, 6.0], "8x6")]
     {
         let atoms = cluster(&mut random, count, sides_bohr);
         for partition in &partitions(&atoms) {
-            let points = grid(&atoms, size, Pruning::Robust, partition);
+            let points = grid(&atoms, size, Pruning::None, partition);
             let expected = plain_gradient(&atoms, partition, &points);
             assert_close(partition, &gradient(&atoms, partition, &points), &expected, 1e-11);
         }

@@ -6,7 +6,7 @@ use xc_integrate_core::grid::{Part, modelled_imbalance};
 use super::*;
 
 fn basis(atoms: &[Atom]) -> Basis {
-    let shell = |l| Shell::new(l, Harmonics::Spherical, [(0.3, 1.0)]).unwrap();
+    let shell = |l| Shell::new(l, Harmonics::Spherical, &[(0.3, 1.0)]).unwrap();
     Basis::new(
         atoms.iter().map(|atom| (0..atom.element.atomic_number().min(3)).map(shell).collect()).collect(),
     )

@@ -33,10 +33,12 @@ fn sums(molecule: &Molecule, points: &[GridPoint]) -> Vec<f64> {
     sums
 }
 
+/// Compares as many numbers as the row has after its names.
 fn assert_stored(found: &[f64], row: &[&str], tolerance: f64) {
-    for (found, stored) in found.iter().zip(&row[row.len() - found.len()..]) {
+    let (names, numbers) = row.split_at(row.iter().position(|word| word.parse::<f64>().is_ok()).unwrap());
+    for (found, stored) in found[..numbers.len()].iter().zip(numbers) {
         let error = found - stored.parse::<f64>().unwrap();
-        assert!(error.abs() < tolerance, "{:?}: {stored} is off by {error:e}", &row[..4]);
+        assert!(error.abs() < tolerance, "{names:?}: {stored} is off by {error:e}");
     }
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyscf
 from pyscf.data.elements import ELEMENTS
 from pyscf.dft import gen_grid, radi
-from pyscf.grad.rks import grids_response_becke, grids_response_lko
+from pyscf.grad.rks import grids_response_becke
 
 ATOMS = [
     ("Fe", 0.1, 0.2, -0.1),
@@ -52,8 +52,10 @@ def sums(grids):
 
 
 def gradient(grids):
-    response = grids_response_lko if grids.becke_scheme is gen_grid.becke_lko else grids_response_becke
-    parts = zip(grids.mol.atom_coords(), response(grids), strict=True)
+    """Nothing for LKO, whose derivatives PySCF gives as NaN."""
+    if grids.becke_scheme is gen_grid.becke_lko:
+        return []
+    parts = zip(grids.mol.atom_coords(), grids_response_becke(grids), strict=True)
     return sum(slopes @ integrand(places - centre) for centre, (places, _, slopes) in parts).ravel()
 
 

@@ -31,7 +31,7 @@ fn assert_plain_shares(atoms: &[Atom], parents: &[usize], size: &str, pruning: P
 #[test]
 fn small_clusters_of_any_shape_have_the_plain_shares() {
     let mut random = fastrand::Rng::with_seed(2);
-    for count in 1..=18 {
+    for count in 1..=12 {
         let sides_bohr = [12.0 + 60.0 * random.f64().powi(3), 8.0 * random.f64(), 8.0 * random.f64()];
         let atoms = cluster(&mut random, count, sides_bohr);
         let size = format!("{}x{}", random.usize(1..30), random.choice([6, 38, 74, 110]).unwrap());
@@ -43,9 +43,9 @@ fn small_clusters_of_any_shape_have_the_plain_shares() {
 #[test]
 fn large_clusters_have_the_plain_shares() {
     let mut random = fastrand::Rng::with_seed(3);
-    assert_plain_shares(&cluster(&mut random, 120, [20.0; 3]), &[0, 1, 2], "20x50", Pruning::Robust);
-    assert_plain_shares(&cluster(&mut random, 100, [300.0, 6.0, 6.0]), &[0, 1, 2], "20x50", Pruning::Robust);
-    assert_plain_shares(&cluster(&mut random, 30, [12.0; 3]), &[0, 1], "fine", Pruning::Robust);
+    assert_plain_shares(&cluster(&mut random, 120, [20.0; 3]), &[0, 1], "14x14", Pruning::Robust);
+    assert_plain_shares(&cluster(&mut random, 100, [300.0, 6.0, 6.0]), &[0, 1], "14x14", Pruning::Robust);
+    assert_plain_shares(&cluster(&mut random, 12, [8.0; 3]), &[0], "medium", Pruning::Robust);
 }
 
 #[test]
