@@ -58,9 +58,9 @@ fn plan(shells: &[Shell], atoms: usize, start_bohr: f64, tolerance: f64) -> Arc<
     let atom = |index| Atom::new(Element::from_symbol("H").unwrap(), place(index).map(|x| x + start_bohr));
     let molecule = Molecule::new((0..atoms).map(atom).collect()).unwrap();
     let settings = GridSettings { size: "8x26".parse().unwrap(), ..GridSettings::default() };
-    let points = Grid::new(&molecule, &settings).unwrap().into_points();
+    let grid = Grid::new(&molecule, &settings).unwrap();
     let basis = Basis::new(vec![shells.to_vec(); atoms]);
-    Arc::new(make_plan(molecule, basis, &points, GpuBackend::SHAPE, tolerance))
+    Arc::new(make_plan(molecule, basis, (&grid).into(), GpuBackend::SHAPE, tolerance))
 }
 
 /// Densities of six random orbitals each.
