@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use xc_integrate_functional::{Family, Functional, FunctionalError, Program, SpinDensity, Tape};
 
 const POINTS: usize = 64;
-const CALLS: usize = 200;
+const CALLS: usize = 100;
 
 fn potential_program(functional: &Functional, spin_count: usize) -> Program {
     let fields = match functional.family() {
@@ -36,7 +36,7 @@ fn nanoseconds_a_point(program: &Program, level: Level) -> f64 {
     let inputs: Vec<f64> = (0..program.input_count() * POINTS).map(|_| random.f64()).collect();
     let (tape, mut outputs, mut scratch) =
         (Tape::new(program), vec![0.0; program.output_count() * POINTS], vec![]);
-    let seconds = (0..50).map(|_| {
+    let seconds = (0..10).map(|_| {
         let start = Instant::now();
         (0..CALLS).for_each(|_| tape.run(level, POINTS, black_box(&inputs), &mut outputs, &mut scratch));
         start.elapsed().as_secs_f64()
@@ -46,12 +46,12 @@ fn nanoseconds_a_point(program: &Program, level: Level) -> f64 {
 
 fn main() -> Result<(), FunctionalError> {
     let level = Level::new();
-    println!("{level:?}\nfunctional  spins  operations  ns a point");
+    println!("{level:?}\nfunctional   spins  operations  ns a point");
     for name in Functional::names() {
         for spin_count in [1, 2] {
             let program = potential_program(&name.parse()?, spin_count);
             let (operations, time) = (program.operation_count(), nanoseconds_a_point(&program, level));
-            println!("{name:10}  {spin_count:5}  {operations:10}  {time:10.1}");
+            println!("{name:11}  {spin_count:5}  {operations:10}  {time:10.1}");
         }
     }
     Ok(())

@@ -10,9 +10,10 @@ use crate::{Channel, Expression, Gas};
 /// The closed form cancels for small z, where its power series takes over. Both are good to 1e-14.
 fn remaining_share(z: Expression<'_>) -> Expression<'_> {
     let ratio = |n: f64| -(2.0 * n + 1.0) / ((2.0 * n + 3.0) * (n + 3.0));
-    let dilute = z * z.polynomial(&series(32, 1.0 / 9.0, ratio));
-    let tail = (-z).exp() * (2.0 * continued_fraction(z, 0.5, 12) - 2.0 + z.recip());
-    let dense = 1.0 - 4.0 / 3.0 * (PI / z).sqrt() + 2.0 / 3.0 * (3.0 - z.recip() + tail) / z;
+    let (small, large) = (z.min(6.0), z.max(6.0));
+    let dilute = small * small.polynomial(&series(32, 1.0 / 9.0, ratio));
+    let tail = (-large).exp() * (2.0 * continued_fraction(large, 0.5, 12) - 2.0 + large.recip());
+    let dense = 1.0 - 4.0 / 3.0 * (PI / large).sqrt() + 2.0 / 3.0 * (3.0 - large.recip() + tail) / large;
     z.less_than(6.0).select(dilute, dense)
 }
 

@@ -6,14 +6,6 @@ use xc_integrate_functional::{Functional, Program, SpinDensity, Tape};
 
 pub use crate::reference::to_second_order;
 
-/// Each formula once. Every named functional is a weighted sum of them.
-pub fn formulas() -> Vec<Functional> {
-    let entries =
-        Functional::part_names().chain(Functional::names()).map(|name| name.parse::<Functional>().unwrap());
-    let is_formula = |entry: &Functional| entry.recipe().parse().as_ref() == Ok(entry);
-    entries.filter(is_formula).collect()
-}
-
 /// Every SIMD level that this machine has.
 pub fn levels() -> Vec<Level> {
     let best = Level::new();

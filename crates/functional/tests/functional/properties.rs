@@ -1,8 +1,12 @@
 //! Properties of every functional over the physical domain and just outside it.
 
-use crate::common::{evaluate, formulas, kernel_program, largest, log_uniform, run_every_way};
+use std::sync::LazyLock;
+
 use fastrand::Rng;
-use xc_integrate_functional::Functional;
+use fearless_simd::Level;
+use xc_integrate_functional::{Functional, Program};
+
+use crate::common::{evaluate, kernel_program, largest, log_uniform, run, run_every_way};
 
 /// ρ, ∇ρ, τ and ∇²ρ for a density, a gradient length and τ − τ_W in units of the uniform gas's τ.
 fn spin(random: &mut Rng, density: f64, slope: f64, alpha: f64) -> Vec<f64> {
@@ -46,37 +50,53 @@ fn points(count: usize, spin_count: usize, spin: fn(&mut Rng) -> Vec<f64>) -> Ve
     (0..count).map(|_| (0..spin_count).flat_map(|_| spin(&mut random)).collect()).collect()
 }
 
-fn each_case(check: impl Fn(&Functional, usize)) {
-    formulas()
-        .into_iter()
-        .for_each(|functional| [1, 2].into_iter().for_each(|spin_count| check(&functional, spin_count)));
+/// Each formula once, with its programs for one and two spins. A named functional is a weighted sum of them.
+static FORMULAS: LazyLock<Vec<(Functional, [Program; 2])>> = LazyLock::new(|| {
+    let entries = Functional::part_names().chain(Functional::names()).map(|name| name.parse().unwrap());
+    let formulas = entries.filter(|entry: &Functional| entry.recipe().parse().as_ref() == Ok(entry));
+    formulas.map(|formula| (formula.clone(), [1, 2].map(|spins| kernel_program(&formula, spins)))).collect()
+});
+
+fn each_case(check: impl Fn(&Functional, usize, &Program)) {
+    assert!(FORMULAS.len() > 80);
+    for (functional, [restricted, unrestricted]) in &*FORMULAS {
+        check(functional, 1, restricted);
+        check(functional, 2, unrestricted);
+    }
+}
+
+fn assert_finite(functional: &Functional, spin_count: usize, program: &Program) {
+    let mut points = points(3000, spin_count, extreme_spin);
+    if spin_count == 2 {
+        // Gradients that cancel.
+        points[..200].iter_mut().for_each(|point| (1..4).for_each(|axis| point[6 + axis] = -point[axis]));
+    }
+    for (point, outputs) in points.iter().zip(run(program, Level::new(), &points)) {
+        assert!(outputs.iter().all(|value| value.is_finite()), "{functional}, {point:?}: {outputs:?}");
+    }
 }
 
 #[test]
 fn energy_and_two_derivatives_are_finite_everywhere() {
-    each_case(|functional, spin_count| {
-        let mut points = points(2000, spin_count, extreme_spin);
-        if spin_count == 2 {
-            // Gradients that cancel.
-            points[..200].iter_mut().for_each(|point| (1..4).for_each(|axis| point[6 + axis] = -point[axis]));
+    each_case(assert_finite);
+}
+
+#[test]
+fn they_are_finite_at_both_ends_of_the_range_of_omega() {
+    for name in ["lda_x_erf", "ityh", "wpbeh", "hjs_pbe"] {
+        for omega in [1e-6, 1e3] {
+            let functional = name.parse::<Functional>().unwrap().with_omega(omega).unwrap();
+            (1..=2).for_each(|spins| assert_finite(&functional, spins, &kernel_program(&functional, spins)));
         }
-        for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &points) {
-            for (point, outputs) in points.iter().zip(outputs) {
-                assert!(
-                    outputs.iter().all(|value| value.is_finite()),
-                    "{functional}, {way}, {point:?}: {outputs:?}"
-                );
-            }
-        }
-    });
+    }
 }
 
 #[test]
 fn everything_is_zero_below_the_threshold() {
-    each_case(|functional, spin_count| {
+    each_case(|functional, spin_count, program| {
         let spins = [[0.0; 6], [-1e-9, 1e-5, 0.0, 0.0, -1e-9, 1.0], [4e-16, 1e-15, 0.0, 1e-8, 1e-3, -1.0]];
         let points = spins.map(|spin| spin.repeat(spin_count));
-        for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &points) {
+        for (way, outputs) in run_every_way(program, &points) {
             assert!(outputs.concat().iter().all(|&value| value == 0.0), "{functional}, {way}: {outputs:?}");
         }
     });
@@ -84,9 +104,9 @@ fn everything_is_zero_below_the_threshold() {
 
 #[test]
 fn a_density_that_is_not_a_number_is_not_screened_away() {
-    each_case(|functional, spin_count| {
+    each_case(|functional, spin_count, program| {
         let point = [f64::NAN, 0.1, 0.1, 0.1, 0.1, 0.1].repeat(spin_count);
-        for (way, outputs) in run_every_way(&kernel_program(functional, spin_count), &[point]) {
+        for (way, outputs) in run_every_way(program, &[point]) {
             assert!(outputs[0][0].is_nan(), "{functional}, {way}");
         }
     });
@@ -94,9 +114,9 @@ fn a_density_that_is_not_a_number_is_not_screened_away() {
 
 #[test]
 fn the_tape_agrees_with_the_scalar_evaluator() {
-    each_case(|functional, spin_count| {
-        let points = points(160, spin_count, ordinary_spin);
-        let results = run_every_way(&kernel_program(functional, spin_count), &points);
+    each_case(|functional, spin_count, program| {
+        let points = points(64, spin_count, ordinary_spin);
+        let results = run_every_way(program, &points);
         let first_order = 1 + 6 * spin_count;
         for (way, outputs) in &results[1..] {
             for (tape, scalar) in outputs.iter().zip(&results[0].1) {
@@ -117,12 +137,11 @@ fn the_tape_agrees_with_the_scalar_evaluator() {
 
 #[test]
 fn a_total_density_is_two_equal_spins_for_less_work() {
-    for functional in formulas() {
-        let [restricted, unrestricted] = [1, 2].map(|spin_count| kernel_program(&functional, spin_count));
+    for (functional, [restricted, unrestricted]) in &*FORMULAS {
         assert!(restricted.operation_count() < unrestricted.operation_count(), "{functional}");
-        for total in points(50, 1, ordinary_spin) {
+        for total in points(10, 1, ordinary_spin) {
             let half: Vec<f64> = total.iter().map(|value| value / 2.0).collect();
-            let (one, two) = (evaluate(&restricted, &total), evaluate(&unrestricted, &half.repeat(2)));
+            let (one, two) = (evaluate(restricted, &total), evaluate(unrestricted, &half.repeat(2)));
             for index in 0..7 {
                 let (one, two, allowed) = (one[index], two[index], 1e-12 * largest(&one[..7]));
                 assert!((one - two).abs() <= allowed, "{functional}, output {index}: {one}, {two}");

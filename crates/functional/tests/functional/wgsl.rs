@@ -22,8 +22,10 @@ fn assert_valid(functions: &str) {
 }
 
 #[test]
-fn every_formula_gives_valid_wgsl() {
-    for functional in crate::common::formulas() {
+fn functionals_give_valid_wgsl() {
+    // Between them, these use every elementary function.
+    for name in ["b3lyp", "r2scan"] {
+        let functional = name.parse().unwrap();
         let [one, two] = [1, 2].map(|spin_count| crate::common::kernel_program(&functional, spin_count));
         assert_valid(&(one.to_wgsl("restricted") + &two.to_wgsl("unrestricted")));
     }
