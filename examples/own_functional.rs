@@ -29,7 +29,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for backend in [Backend::Cpu, Backend::Gpu] {
         let mut integrator = Integrator::new(&molecule, &basis, &Settings::default().with_backend(backend))?;
         let result = integrator.exc_vxc(&functional, guess.total())?;
-        println!("{functional} on the {backend}: Exc = {:.10}, Vxc[0, 0] = {:.10}", result.exc, result.vxc[[0, 0]]);
+        println!(
+            "{functional} on the {backend}: Exc = {:.10}, Vxc[0, 0] = {:.10}",
+            result.exc,
+            result.vxc[[0, 0]]
+        );
     }
     Ok(())
 }

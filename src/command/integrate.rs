@@ -19,7 +19,7 @@ pub type Outputs = BTreeMap<&'static str, OutputFile>;
 
 /// All that can be refused without integrating is refused first, for every file and frame.
 pub fn execute(options: &Options) -> anyhow::Result<String> {
-    let functionals = options.functionals();
+    let functionals = options.functionals()?;
     if let Some(option) = options.output.option_for_one_functional().filter(|_| functionals.len() > 1) {
         bail!("{option} is of one functional, but {} are given", functionals.len());
     }

@@ -6,6 +6,7 @@
 mod balance;
 mod cubes;
 mod entries;
+mod functionals;
 mod grid_options;
 mod integrate;
 mod memory;
@@ -52,6 +53,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 /// Nothing reaches standard output unless all the work succeeded.
 fn execute(command: &Command) -> anyhow::Result<()> {
     let options = &command.options;
-    let text = options.work.threads()?.install(|| integrate::execute(options))?;
+    let text = if options.list_functionals {
+        functionals::list()?
+    } else {
+        options.work.threads()?.install(|| integrate::execute(options))?
+    };
     writeln!(std::io::stdout(), "{text}").context("cannot print the report")
 }

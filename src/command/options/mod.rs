@@ -7,7 +7,7 @@ mod work;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use xc_integrate::{Functional, Settings};
+use xc_integrate::{Functional, FunctionalError, Settings};
 
 pub use self::input::InputOptions;
 pub use self::output::OutputOptions;
@@ -18,9 +18,16 @@ use crate::command::grid_options::GridOptions;
 pub struct Options {
     #[command(flatten)]
     pub input: InputOptions,
-    /// Such as svwn5, pbe, b3lyp or r2scan; for a hybrid, the semilocal part. Repeat it to compare several
+    /// A name such as b3lyp, a Libxc number, or a mixture such as "0.75*pbe_x + pbe_c"; for a hybrid, the
+    /// semilocal part. Repeat it to compare several
     #[arg(long, value_name = "NAME", default_value = "pbe", help_heading = "Functional")]
     functional: Vec<Functional>,
+    /// The range separation, in place of the functional's own
+    #[arg(long, value_name = "PER_BOHR", allow_negative_numbers = true, help_heading = "Functional")]
+    omega: Option<f64>,
+    /// List the functionals, and what must be added to each
+    #[arg(long, exclusive = true, help_heading = "Functional")]
+    pub list_functionals: bool,
     /// Leave out the functional's VV10 part, for which there is no kernel
     #[arg(long, help_heading = "Functional")]
     without_vv10: bool,
@@ -37,9 +44,14 @@ pub struct Options {
 
 impl Options {
     /// One or more.
-    pub fn functionals(&self) -> Vec<Functional> {
-        let chosen =
-            |own: &Functional| if self.without_vv10 { own.clone().without_vv10() } else { own.clone() };
+    pub fn functionals(&self) -> Result<Vec<Functional>, FunctionalError> {
+        let chosen = |own: &Functional| {
+            let own = if self.without_vv10 { own.clone().without_vv10() } else { own.clone() };
+            match self.omega {
+                Some(omega) => own.with_omega(omega),
+                None => Ok(own),
+            }
+        };
         self.functional.iter().map(chosen).collect()
     }
 

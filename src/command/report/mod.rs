@@ -2,7 +2,7 @@
 
 mod batch;
 mod json;
-mod table;
+pub mod table;
 mod text;
 
 use xc_integrate::{Functional, Harmonics};

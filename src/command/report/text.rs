@@ -41,7 +41,9 @@ pub fn backend_row(backend: &BackendInfo) -> (&'static str, String) {
 /// What a functional is made of, and what of it is not in Exc.
 pub fn functional_rows(functional: &Functional) -> Rows {
     let vv10 = if functional.vv10().is_some() { " + VV10" } else { "" };
-    let mut rows = vec![("functional", format!("{} = {}{vv10}", functional.name(), functional.recipe()))];
+    let omega = functional.omega().map(|omega| format!(", omega {omega}")).unwrap_or_default();
+    let mut rows =
+        vec![("functional", format!("{} = {}{vv10}{omega}", functional.name(), functional.recipe()))];
     let exchange = match functional.exact_exchange() {
         ExactExchange { short_range: 0.0, long_range: 0.0 } => None,
         ExactExchange { short_range, long_range } if short_range == long_range => {

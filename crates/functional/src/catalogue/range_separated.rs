@@ -33,7 +33,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     formula("wb97x", Gga, SeparatedEnergy(|gas, omega| b97::WB97X.energy(gas, Some(omega)))).libxc(464, "HYB_GGA_XC_WB97X").threshold(1e-14)
         .range_separated(0.157706, 1.0, 0.3).cite(WB97),
     formula("wb97x-d", Gga, SeparatedEnergy(|gas, omega| b97::WB97X_D.energy(gas, Some(omega)))).libxc(471, "HYB_GGA_XC_WB97X_D").threshold(1e-14)
-        .range_separated(0.222036, 1.0, 0.2).dispersion("D2 with Chai and Head-Gordon's damping")
+        .range_separated(0.222036, 1.0, 0.2).dispersion("D2 (CHG)")
         .cite("Chai and Head-Gordon, Phys. Chem. Chem. Phys. 10, 6615 (2008)"),
     formula("wb97x-d3", Gga, SeparatedEnergy(|gas, omega| b97::WB97X_D3.energy(gas, Some(omega)))).libxc(399, "HYB_GGA_XC_WB97X_D3").threshold(1e-14)
         .range_separated(0.195728, 1.0, 0.25).dispersion("D3(0)").cite("Lin, Li, Mao and Chai, J. Chem. Theory Comput. 9, 263 (2013)"),

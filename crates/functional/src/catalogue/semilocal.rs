@@ -39,7 +39,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         .dispersion("D2").cite("Grimme, J. Comput. Chem. 27, 1787 (2006)"),
     mixture("b97-d3bj", "b97-d").dispersion("D3(BJ)").cite("Grimme, Ehrlich and Goerigk, J. Comput. Chem. 32, 1456 (2011)"),
     formula("b97-3c", Gga, Energy(|gas| b97::B97_3C.energy(gas, None))).libxc(327, "GGA_XC_B97_3C").threshold(1e-14)
-        .dispersion("D3(BJ) and SRB").cite("Brandenburg, Bannwarth, Hansen and Grimme, J. Chem. Phys. 148, 064104 (2018)"),
+        .dispersion("D3(BJ), SRB").cite("Brandenburg, Bannwarth, Hansen and Grimme, J. Chem. Phys. 148, 064104 (2018)"),
     mixture("vv10", "rpw86, pbe").libxc(255, "GGA_XC_VV10").vv10(5.9, 0.0093)
         .cite("Vydrov and Van Voorhis, J. Chem. Phys. 133, 244103 (2010)"),
     // Meta-GGAs.

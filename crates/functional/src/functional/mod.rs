@@ -149,5 +149,5 @@ fn weighted_sum<'a>(terms: impl Iterator<Item = (f64, &'a str)>) -> String {
         }
         text += name;
     }
-    text
+    if text.is_empty() { "0".to_owned() } else { text }
 }
