@@ -9,6 +9,7 @@ SMILES = {
     "water": "O",
     "methyl": "[CH3]",
     "benzene": "c1ccccc1",
+    "vitamin-c": "OC[C@H](O)[C@H]1OC(=O)C(O)=C1O",
     "caffeine": "Cn1cnc2c1c(=O)n(C)c(=O)n2C",
     "progesterone": "CC(=O)[C@H]1CC[C@H]2[C@@H]3CCC4=CC(=O)CC[C@]4(C)[C@H]3CC[C@]12C",
 }
