@@ -1,9 +1,9 @@
 //! A caller's own points and weights.
 
-use xc_integrate_core::grid::{GridPoint, MAX_GRID_POINTS};
+use xc_integrate_core::grid::{GridPoint, MAX_GRID_POINTS, apply_partition};
 use xc_integrate_core::molecule::MAX_COORDINATE_BOHR;
 
-use crate::Partition;
+use crate::{Error, Molecule, Partition};
 
 /// The largest weight. Real grids stay below 1e15 bohr³, and norms must fit in f32.
 const MAX_WEIGHT_BOHR3: f64 = 1e25;
@@ -74,6 +74,16 @@ impl Quadrature {
             }
         }
         Ok(Self { partition: Some(partition), ..self })
+    }
+
+    /// Takes the weights as those of lone atoms, and gives each point its atom's share. This turns a caller's atomic
+    /// grids into a molecular one, with parents. It runs on the current rayon pool.
+    pub fn partitioned(self, molecule: &Molecule, atoms: &[u32], partition: Partition) -> Result<Self, Error> {
+        let weights: Vec<f64> = self.weights_bohr3().collect();
+        let mut quadrature = self.with_parents(atoms, &weights, partition.clone())?;
+        quadrature.check_parents(molecule.atoms().len())?;
+        apply_partition(molecule, &partition, &mut quadrature.points)?;
+        Ok(quadrature)
     }
 
     /// Each point's Cartesian coordinates.

@@ -33,7 +33,7 @@ class NumInt(numint.NumInt):
     """Whatever is not overridden here, the functionals' metadata included, stays PySCF's."""
 
     def __init__(self, stock: numint.NumInt, backend: str, tolerance: float) -> None:
-        vars(self).update(vars(stock))
+        self.__dict__.update(vars(stock))
         self.integrators = Integrators(backend, tolerance)
         self._reported: set[str] = set()
 
@@ -164,7 +164,7 @@ class NumInt(numint.NumInt):
     def nr_rks_fxc(
         self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0, hermi: int = 0,
         rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:  # fmt: skip
+    ) -> Any:
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 0)
@@ -174,7 +174,7 @@ class NumInt(numint.NumInt):
     def nr_rks_fxc_st(
         self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms_alpha: Any, hermi: int = 0, singlet: bool = True,
         rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:  # fmt: skip
+    ) -> Any:
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 1)
@@ -185,7 +185,7 @@ class NumInt(numint.NumInt):
     def nr_uks_fxc(
         self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0, hermi: int = 0,
         rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:  # fmt: skip
+    ) -> Any:
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 1)

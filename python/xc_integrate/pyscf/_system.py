@@ -60,7 +60,7 @@ def real_part(matrices: Any, hermi: int) -> Array:
 def densities(dms: Any, hermi: int) -> list[Array] | list[Orbitals]:
     """Each of one matrix or a stack. As in PySCF, orbitals that tag a matrix override its elements."""
     matrices = real_part(dms, hermi)
-    coefficients = getattr(dms, "mo_coeff", None)
+    coefficients: Any = getattr(dms, "mo_coeff", None)
     if matrices.ndim == 2 and np.ndim(coefficients) == 2 and np.isrealobj(coefficients):
         return [Orbitals(dms.mo_coeff, dms.mo_occ)]
     return list(matrices.reshape(-1, *matrices.shape[-2:]))

@@ -30,6 +30,7 @@ mod radial;
 mod radii;
 mod regions;
 mod settings;
+mod share;
 mod size;
 
 use rayon::prelude::*;
@@ -40,6 +41,7 @@ pub use self::part::{Part, modelled_imbalance};
 pub use self::pruning::Pruning;
 pub use self::radial::RadialRule;
 pub use self::settings::{GridSettings, Partition, PartitionScheme, SizeAdjustment};
+pub use self::share::apply_partition;
 pub use self::size::GridSize;
 
 use self::layout::Layout;
