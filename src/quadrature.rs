@@ -78,7 +78,12 @@ impl Quadrature {
 
     /// Takes the weights as those of lone atoms, and gives each point its atom's share. This turns a caller's atomic
     /// grids into a molecular one, with parents. It runs on the current rayon pool.
-    pub fn partitioned(self, molecule: &Molecule, atoms: &[u32], partition: Partition) -> Result<Self, Error> {
+    pub fn partitioned(
+        self,
+        molecule: &Molecule,
+        atoms: &[u32],
+        partition: Partition,
+    ) -> Result<Self, Error> {
         let weights: Vec<f64> = self.weights_bohr3().collect();
         let mut quadrature = self.with_parents(atoms, &weights, partition.clone())?;
         quadrature.check_parents(molecule.atoms().len())?;

@@ -161,6 +161,7 @@ class Integrator:
         backend: str = "auto",
         threads: int | None = None,
         part: tuple[int, int] | None = None,
+        device_of: Integrator | None = None,
     ) -> Integrator: ...
     @property
     def backend(self) -> str: ...

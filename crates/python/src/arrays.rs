@@ -48,7 +48,9 @@ impl Input<'_, Ix2> {
         let rows = self.view();
         if rows.ncols() != 3 {
             let shape = rows.shape();
-            return Err(PyValueError::new_err(format!("positions have shape {shape:?}: expected [count, 3]")));
+            return Err(PyValueError::new_err(format!(
+                "positions have shape {shape:?}: expected [count, 3]"
+            )));
         }
         Ok(rows.outer_iter().map(|row| [row[0], row[1], row[2]]).collect())
     }

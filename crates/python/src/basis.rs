@@ -32,7 +32,9 @@ impl Shell {
     ) -> PyResult<Self> {
         let (count, found) = (exponents.view().len(), coefficients.view().len());
         if count != found {
-            return Err(PyValueError::new_err(format!("there are {count} exponents, but {found} coefficients")));
+            return Err(PyValueError::new_err(format!(
+                "there are {count} exponents, but {found} coefficients"
+            )));
         }
         let contraction: Vec<_> = exponents.to_vec().into_iter().zip(coefficients.to_vec()).collect();
         xc::Shell::new(angular_momentum, harmonics(cartesian), &contraction).map(Self).map_err(bad_value)

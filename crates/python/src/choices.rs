@@ -9,7 +9,12 @@ pub struct Choices<T: 'static>(&'static str, &'static [(&'static str, T)]);
 
 pub const BACKENDS: Choices<Backend> = Choices(
     "backend",
-    &[("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu), ("reference", Backend::Reference)],
+    &[
+        ("auto", Backend::Auto),
+        ("cpu", Backend::Cpu),
+        ("gpu", Backend::Gpu),
+        ("reference", Backend::Reference),
+    ],
 );
 
 pub const CONVENTIONS: Choices<Convention> = Choices(
@@ -25,7 +30,12 @@ pub const CONVENTIONS: Choices<Convention> = Choices(
 
 pub const FAMILIES: Choices<Family> = Choices(
     "family",
-    &[("lda", Family::Lda), ("gga", Family::Gga), ("mgga", Family::MetaGga), ("laplacian", Family::Laplacian)],
+    &[
+        ("lda", Family::Lda),
+        ("gga", Family::Gga),
+        ("mgga", Family::MetaGga),
+        ("laplacian", Family::Laplacian),
+    ],
 );
 
 pub const UNITS: Choices<LengthUnit> =

@@ -66,7 +66,9 @@ impl Density<'_> {
         match self {
             Self::Matrices(matrices) => DensityView::Matrices(matrices.view()),
             Self::Restricted(orbitals) => DensityView::Restricted(orbitals.get().view()),
-            Self::Unrestricted(spins) => DensityView::Unrestricted([0, 1].map(|spin| spins[spin].get().view())),
+            Self::Unrestricted(spins) => {
+                DensityView::Unrestricted([0, 1].map(|spin| spins[spin].get().view()))
+            }
         }
     }
 }

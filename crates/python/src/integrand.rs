@@ -1,7 +1,7 @@
 //! What a job integrates: a functional, VV10 alone, or a Python function.
 
-use numpy::ndarray::{ArrayView2, IxDyn};
 use numpy::ToPyArray;
+use numpy::ndarray::{ArrayView2, IxDyn};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

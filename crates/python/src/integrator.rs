@@ -23,6 +23,7 @@ use crate::session::{Session, thread_count};
 /// `grid` is a preset's name ("ultrafine" by default), a Grid or a Quadrature. `convention` names the order and
 /// norms of the functions in every matrix. `tolerance` is the error allowed in Exc and in any element of Vxc, in
 /// hartree. With `part=(k, n)` it does the k-th of n shares of the grid, counted from 0; their results add up.
+/// `device_of` is an earlier integrator whose GPU and threads it takes, in place of `backend` and `threads`.
 ///
 /// A density is (n, n) for the total, (2, n, n) for alpha and beta, (4, n, n) for the total and the
 /// magnetisation, or Orbitals.
@@ -34,7 +35,7 @@ impl Integrator {
     #[new]
     #[pyo3(signature = (
         molecule, basis, *, grid = None, vv10_grid = None, convention = "pyscf", tolerance = 1e-9,
-        backend = "auto", threads = None, part = None,
+        backend = "auto", threads = None, part = None, device_of = None,
     ))]
     #[allow(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -48,6 +49,7 @@ impl Integrator {
         backend: &str,
         threads: Option<NonZeroUsize>,
         part: Option<(usize, usize)>,
+        device_of: Option<&Self>,
     ) -> PyResult<Self> {
         let (index, count) = part.unwrap_or((0, 1));
         let mut settings = Settings::default()
@@ -56,6 +58,7 @@ impl Integrator {
             .with_backend(BACKENDS.parse(backend)?)
             .with_threads(thread_count(threads))
             .with_part(index, count);
+        settings.device = device_of.map(|other| other.0.with(|other| other.device().clone())).transpose()?;
         let points = grid.and_then(|grid| grid.cast::<Quadrature>().ok()).map(Bound::get);
         settings.grid = grid.filter(|_| points.is_none()).map_or(Ok(settings.grid), recipe)?;
         settings.vv10_grid = vv10_grid.map_or(Ok(settings.vv10_grid), recipe)?;
@@ -87,7 +90,8 @@ impl Integrator {
     fn exc_vxc(&self, py: Python, functional: Integrand, density: Density) -> PyResult<ExcVxc> {
         let density = density.view();
         let xc::ExcVxc { exc, vv10, vxc, electrons, spin_electrons, .. } =
-            self.0.integrate(py, &functional, |integrator, integrand| integrator.exc_vxc(integrand, density))?;
+            self.0
+                .integrate(py, &functional, |integrator, integrand| integrator.exc_vxc(integrand, density))?;
         let vxc = vxc.into_pyarray(py).unbind();
         Ok(ExcVxc { exc, vv10, vxc, electrons, spin_electrons: spin_electrons.into() })
     }
@@ -116,7 +120,8 @@ impl Integrator {
         let functionals: Vec<_> = functionals.into_iter().map(|named| named.0).collect();
         let density = density.view();
         let energies = self.0.run(py, |integrator| integrator.energies(&functionals, density))?;
-        let convert = |one: xc::Energy| Energy { exc: one.exc, by_atom: one.by_atom.into_pyarray(py).unbind() };
+        let convert =
+            |one: xc::Energy| Energy { exc: one.exc, by_atom: one.by_atom.into_pyarray(py).unbind() };
         Ok(energies.into_iter().map(convert).collect())
     }
 
@@ -144,7 +149,11 @@ impl Integrator {
     /// The variables are the first 1, 4, 5 or 6 of ρ, the three components of ∇ρ, τ and ∇²ρ.
     fn density_on_grid(&self, py: Python, family: &str, density: Density) -> PyResult<Py<PyArray3<f64>>> {
         let (family, density) = (FAMILIES.parse(family)?, density.view());
-        Ok(self.0.run(py, |integrator| integrator.density_on_grid(family, density))?.into_pyarray(py).unbind())
+        Ok(self
+            .0
+            .run(py, |integrator| integrator.density_on_grid(family, density))?
+            .into_pyarray(py)
+            .unbind())
     }
 
     /// A functional's semilocal energy per volume at each point.
@@ -167,7 +176,12 @@ impl Integrator {
     }
 
     /// A kernel from values shaped as `kernel_on_grid` gives them, and ρ shaped (spins, points).
-    fn kernel_from_grid(&self, py: Python, values: Input<Ix5>, ground_density: Input<Ix2>) -> PyResult<Kernel> {
+    fn kernel_from_grid(
+        &self,
+        py: Python,
+        values: Input<Ix5>,
+        ground_density: Input<Ix2>,
+    ) -> PyResult<Kernel> {
         let (values, ground_density) = (values.view(), ground_density.view());
         self.0.run(py, |integrator| integrator.kernel_from_grid(values, ground_density)).map(Kernel)
     }

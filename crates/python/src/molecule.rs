@@ -22,7 +22,9 @@ impl FromPyObject<'_, '_> for Element {
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let element = match object.extract::<&str>() {
             Ok(symbol) => xc::Element::from_symbol(symbol),
-            Err(_) => usize::try_from(object.extract::<i64>()?).ok().and_then(xc::Element::from_atomic_number),
+            Err(_) => {
+                usize::try_from(object.extract::<i64>()?).ok().and_then(xc::Element::from_atomic_number)
+            }
         };
         element.map(Self).ok_or_else(|| PyValueError::new_err(format!("unknown element {:?}", &*object)))
     }
@@ -44,8 +46,11 @@ impl Molecule {
             let found = positions.len();
             return Err(PyValueError::new_err(format!("there are {count} elements, but {found} positions")));
         }
-        let mut atoms: Vec<_> =
-            elements.iter().zip(positions).map(|(element, position)| Atom::new(element.0, position)).collect();
+        let mut atoms: Vec<_> = elements
+            .iter()
+            .zip(positions)
+            .map(|(element, position)| Atom::new(element.0, position))
+            .collect();
         for ghost in ghosts.unwrap_or_default() {
             let missing = || PyValueError::new_err(format!("ghost {ghost} is not among the {count} atoms"));
             atoms.get_mut(ghost).ok_or_else(missing)?.is_ghost = true;
@@ -76,7 +81,8 @@ impl Molecule {
     /// A copy of the positions, shaped (atoms, 3).
     #[getter]
     fn positions_bohr<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<f64>> {
-        Array2::from(self.0.atoms().iter().map(|atom| atom.position_bohr).collect::<Vec<_>>()).into_pyarray(py)
+        Array2::from(self.0.atoms().iter().map(|atom| atom.position_bohr).collect::<Vec<_>>())
+            .into_pyarray(py)
     }
 
     /// The indices of the ghosts.

@@ -66,7 +66,9 @@ impl Session {
     ) -> PyResult<T> {
         let job = |integrator: &mut xc::Integrator| integrand.lend(|integrand| job(integrator, integrand));
         match integrand {
-            Integrand::Callback(_) => self.with(|integrator| py.detach(|| job(integrator)))?.map_err(failed_job),
+            Integrand::Callback(_) => {
+                self.with(|integrator| py.detach(|| job(integrator)))?.map_err(failed_job)
+            }
             _ => self.run(py, job),
         }
     }
