@@ -68,7 +68,7 @@ def shared_functionals():
         except ValueError:
             continue
         if functional.family != "laplacian":
-            yield from ((str(number), omega) for omega in {None, functional.omega and 0.27})
+            yield from ((str(number), omega) for omega in (None, 0.27))
 
 
 def test_every_functional_that_we_share_means_the_same():

@@ -49,7 +49,7 @@ impl Integrator {
         backend: &str,
         threads: Option<NonZeroUsize>,
         part: Option<(usize, usize)>,
-        device_of: Option<&Self>,
+        device_of: Option<&Integrator>,
     ) -> PyResult<Self> {
         let (index, count) = part.unwrap_or((0, 1));
         let mut settings = Settings::default()

@@ -12,6 +12,9 @@ Family = Literal["lda", "gga", "mgga"]
 
 _FAMILIES: dict[str, Family] = {"LDA": "lda", "GGA": "gga", "MGGA": "mgga"}
 
+# Libxc's HSE03 and HSE06. PySCF gives a user's omega to their full-range exchange too, and the library does not.
+_HSE = {427, 428}
+
 
 def family_of(ni: numint.NumInt, xc_code: Any) -> Family:
     kind = ni._xc_type(xc_code)
@@ -25,16 +28,24 @@ def semilocal_part(ni: numint.NumInt, xc_code: Any) -> Functional | Callback:
     family = family_of(ni, xc_code)
     if "eval_xc_eff" in vars(ni):
         raise Unsupported("eval_xc_eff has been replaced")
+    own = _own_functional(ni, xc_code)
+    return own or Callback(family, lambda variables, _order: _evaluate(ni, xc_code, variables))
+
+
+def _own_functional(ni: numint.NumInt, xc_code: Any) -> Functional | None:
     is_registered = xc_code in libxc._CUSTOM_FUNC_R or xc_code in libxc._CUSTOM_FUNC_U
-    if ni.libxc is libxc and not is_registered and "eval_xc1" not in vars(ni):
-        (_, _, named_omega), terms = libxc.parse_xc(xc_code)
-        omega = named_omega if ni.omega is None else ni.omega
-        try:
-            terms = [(weight, number) for number, weight in terms]
-            return Functional.from_libxc(terms, omega=omega or None).without_vv10()
-        except ValueError:
-            pass
-    return Callback(family, lambda variables, _order: _evaluate(ni, xc_code, variables))
+    if ni.libxc is not libxc or is_registered or "eval_xc1" in vars(ni):
+        return None
+    (_, _, named_omega), terms = libxc.parse_xc(xc_code)
+    omega = (named_omega if ni.omega is None else ni.omega) or None
+    if omega and _HSE.intersection(number for number, _ in terms):
+        return None
+    try:
+        return Functional.from_libxc(
+            [(weight, number) for number, weight in terms], omega=omega
+        ).without_vv10()
+    except ValueError:
+        return None
 
 
 def _evaluate(ni: numint.NumInt, xc_code: Any, variables: dict[str, Array]) -> dict[str, Array]:

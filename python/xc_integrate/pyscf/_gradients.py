@@ -29,26 +29,29 @@ class AcceleratedGradients:
     def grad_elec(
         self: Any, mo_energy: Any = None, mo_coeff: Any = None, mo_occ: Any = None, atmlst: Any = None
     ) -> Array:
-        mf, stock = self.base, super().grad_elec  # type: ignore[misc]
+        mf, stock = self.base, super(AcceleratedGradients, type(self)).grad_elec  # type: ignore[misc]
         if not isinstance(mf._numint, NumInt):
-            return stock(mo_energy, mo_coeff, mo_occ, atmlst)
+            return stock(self, mo_energy, mo_coeff, mo_occ, atmlst)
         try:
             xc_part = _xc_gradient(self, real_part(mf.make_rdm1(mo_coeff, mo_occ), 1))
         except Unsupported as reason:
             mf._numint.report(self.mol, f"PySCF integrates the gradient, because {reason}")
-            return stock(mo_energy, mo_coeff, mo_occ, atmlst)
-        with lib.temporary_env(self, base=_without_xc(mf), grid_response=False):
-            rest = stock(mo_energy, mo_coeff, mo_occ, atmlst)
+            return stock(self, mo_energy, mo_coeff, mo_occ, atmlst)
+        helper = self.copy().set(grid_response=False)
+        helper.get_veff = lambda *args: _coulomb_and_exchange(helper, *args)
+        rest = stock(helper, mo_energy, mo_coeff, mo_occ, atmlst)
+        del helper.get_veff
         return rest + (xc_part if atmlst is None else xc_part[list(atmlst)])
 
 
-def _without_xc(mf: Any) -> Any:
-    """A shallow copy that has the same exact exchange, but nothing to integrate."""
-    mf = mf.copy()
+def _coulomb_and_exchange(gradients: Any, *args: Any) -> Any:
+    """PySCF's `get_veff` for a functional that has the same exact exchange, but nothing to integrate."""
+    mf = gradients.base.copy()
     mf._numint = copy.copy(mf._numint)
     mf._numint._xc_type = lambda _xc_code: "HF"
     mf.do_nlc = lambda: False
-    return mf
+    with lib.temporary_env(gradients, base=mf):
+        return type(gradients).get_veff(gradients, *args)
 
 
 def _xc_gradient(gradients: Any, density: Array) -> Array:

@@ -17,6 +17,7 @@ _KEPT = 3
 
 class _Entry(NamedTuple):
     integrator: Integrator
+    system: Any
     coords: Array
     weights: Array
     partition: Partition | None
@@ -27,7 +28,7 @@ class Integrators:
 
     def __init__(self, backend: str, tolerance: float) -> None:
         self._backend, self._tolerance = backend, tolerance
-        self._system: Any = None
+        self._host: Any = None
         self._entries: list[_Entry] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -37,12 +38,12 @@ class Integrators:
         """With a `partition`, the integrator has that one for its weight derivatives."""
         if grids.coords is None:
             grids.build(with_non0tab=True)
-        system = fingerprint(mol), lib.num_threads(), os.getpid()
-        if system != self._system:
-            self._system, self._entries = system, []
-        entry = next((entry for entry in self._entries if _fits(entry, grids, partition)), None)
+        if self._host != (host := (os.getpid(), lib.num_threads())):
+            self._host, self._entries = host, []
+        current = [entry for entry in self._entries if entry.system == fingerprint(mol)]
+        entry = next((entry for entry in current if _fits(entry, grids, partition)), None)
         entry = entry or self._make(mol, grids)
-        self._entries = [entry, *(other for other in self._entries if other is not entry)][:_KEPT]
+        self._entries = [entry, *(other for other in current if other is not entry)][:_KEPT]
         return entry.integrator
 
     def _make(self, mol: gto.Mole, grids: gen_grid.Grids) -> _Entry:
@@ -59,9 +60,12 @@ class Integrators:
             backend=self._backend,
             tolerance=self._tolerance,
             threads=lib.num_threads(),
+            device_of=self._entries[0].integrator if self._entries else None,
         )
         lib.logger.info(grids, "xc-integrate: %s backend (%s)", integrator.backend, integrator.device)
-        return _Entry(integrator, np.array(grids.coords), np.array(grids.weights), partition)
+        return _Entry(
+            integrator, fingerprint(mol), np.array(grids.coords), np.array(grids.weights), partition
+        )
 
 
 def _fits(entry: _Entry, grids: gen_grid.Grids, partition: Partition | None) -> bool:

@@ -57,16 +57,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_rks(
-        self,
-        mol: gto.Mole,
-        grids: Any,
-        xc_code: Any,
-        dms: Any,
-        relativity: int = 0,
-        hermi: int = 1,
-        *_: Any,
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dms: Any, relativity: int = 0, hermi: int = 1, *_: Any,
         **__: Any,
-    ) -> tuple[Any, Any, Any]:
+    ) -> tuple[Any, Any, Any]:  # fmt: skip
         integrand, integrator = self.integrand(mol, xc_code), self.integrators.on(mol, grids)
         builds = [integrator.exc_vxc(integrand, density) for density in densities(dms, hermi)]
         if len(builds) == 1:
@@ -76,16 +69,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_uks(
-        self,
-        mol: gto.Mole,
-        grids: Any,
-        xc_code: Any,
-        dms: Any,
-        relativity: int = 0,
-        hermi: int = 1,
-        *_: Any,
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dms: Any, relativity: int = 0, hermi: int = 1, *_: Any,
         **__: Any,
-    ) -> tuple[Any, Any, Any]:
+    ) -> tuple[Any, Any, Any]:  # fmt: skip
         integrand, integrator = self.integrand(mol, xc_code), self.integrators.on(mol, grids)
         alpha, beta = numint._format_uks_dm(dms)
         pairs: Any = zip(densities(alpha, hermi), densities(beta, hermi), strict=True)
@@ -97,18 +83,11 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_nlc_vxc(
-        self,
-        mol: gto.Mole,
-        grids: Any,
-        xc_code: Any,
-        dm: Any,
-        relativity: int = 0,
-        hermi: int = 1,
-        *_: Any,
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dm: Any, relativity: int = 0, hermi: int = 1, *_: Any,
         **__: Any,
-    ) -> tuple[Any, Any, Any]:
+    ) -> tuple[Any, Any, Any]:  # fmt: skip
         (density,) = densities(dm, hermi)
-        (parameters, share) = self.vv10(xc_code)
+        parameters, share = self.vv10(xc_code)
         build = self.integrators.on(mol, grids).exc_vxc(parameters, density)
         return np.float64(build.electrons), np.float64(share * build.exc), share * build.vxc
 
@@ -126,16 +105,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def cache_xc_kernel(
-        self,
-        mol: gto.Mole,
-        grids: Any,
-        xc_code: Any,
-        mo_coeff: Any,
-        mo_occ: Any,
-        spin: int = 0,
-        *_: Any,
+        self, mol: gto.Mole, grids: Any, xc_code: Any, mo_coeff: Any, mo_occ: Any, spin: int = 0, *_: Any,
         **__: Any,
-    ) -> tuple[Any, Any, Any]:
+    ) -> tuple[Any, Any, Any]:  # fmt: skip
         if np.iscomplexobj(mo_coeff[0]):
             raise Unsupported("the orbitals are complex")
         if np.ndim(mo_coeff[0]) == 1:
@@ -162,9 +134,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_rks_fxc(
-        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0, hermi: int = 0,
-        rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0,
+        hermi: int = 0, rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
+    ) -> Any:  # fmt: skip
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 0)
@@ -172,9 +144,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_rks_fxc_st(
-        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms_alpha: Any, hermi: int = 0, singlet: bool = True,
-        rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms_alpha: Any, hermi: int = 0,
+        singlet: bool = True, rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
+    ) -> Any:  # fmt: skip
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 1)
@@ -183,9 +155,9 @@ class NumInt(numint.NumInt):
 
     @_or_pyscf
     def nr_uks_fxc(
-        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0, hermi: int = 0,
-        rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
-    ) -> Any:
+        self, mol: gto.Mole, grids: Any, xc_code: Any, dm0: Any, dms: Any, relativity: int = 0,
+        hermi: int = 0, rho0: Any = None, vxc: Any = None, fxc: Any = None, *_: Any, **__: Any,
+    ) -> Any:  # fmt: skip
         family_of(self, xc_code)
         if fxc is None:
             rho0, vxc, fxc = self.cache_xc_kernel1(mol, grids, xc_code, dm0, 1)
