@@ -1,10 +1,11 @@
 //! The arrays that go into the jobs.
 
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Context;
 use xc_integrate::ndarray::{ArrayD, ArrayView2, Axis};
-use xc_integrate::{read_density, superposed_atoms};
+use xc_integrate::{DensityError, Error, Harmonics, read_density, superposed_atoms};
 
 use super::entries::{Entry, Source};
 use super::options::Options;
@@ -70,7 +71,8 @@ impl Problem {
             [4, rows, columns] if [rows, columns] == [functions; 2] => Spin::NonCollinear,
             _ => return Err(wrong_shape(density.shape(), entry).context(source)),
         };
-        let trials = options.output.trial.as_ref().map(read_density).transpose()?;
+        let trials =
+            options.output.trial.as_ref().map(|path| read_trials(path, density.shape())).transpose()?;
         Ok(Self {
             density,
             trials,
@@ -91,9 +93,17 @@ impl Problem {
     }
 }
 
+fn read_trials(path: &Path, density: &[usize]) -> anyhow::Result<ArrayD<f64>> {
+    let trials = read_density(path)?;
+    if !trials.shape().ends_with(density) {
+        let error = Error::TrialShape { found: trials.shape().to_vec(), density: density.to_vec() };
+        return Err(error).with_context(|| path.display().to_string());
+    }
+    Ok(trials)
+}
+
 /// Adds the likeliest cause, if the size is that of the other form of the shells.
 fn wrong_shape(shape: &[usize], entry: &Entry) -> anyhow::Error {
-    use xc_integrate::{DensityError, Harmonics};
     let (basis, size) = (entry.basis(), shape.last().copied());
     let error = DensityError::Shape { found: shape.to_vec(), functions: basis.function_count() };
     let size_with = |harmonics| {

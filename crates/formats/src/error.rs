@@ -98,7 +98,7 @@ pub enum Fault {
     OtherFormat { found: &'static str, wanted: &'static str },
     #[error("expected {0}")]
     Expected(&'static str),
-    #[error("the file ends before {0}")]
+    #[error("the file ends before {0}; is it cut short?")]
     EndsBefore(&'static str),
     #[error("{0:?} is not a number{hint}", hint = comma_hint(.0))]
     NotANumber(String),
@@ -110,7 +110,7 @@ pub enum Fault {
     // XYZ files.
     #[error(transparent)]
     Molecule(MoleculeError),
-    #[error("the count promises {promised} atoms, but {found} follow")]
+    #[error("this line promises {promised} atoms, but {found} follow")]
     MissingAtoms { promised: usize, found: usize },
     #[error("line {count_line} promises {promised} atoms, but another follows")]
     ExtraAtom { promised: usize, count_line: usize },

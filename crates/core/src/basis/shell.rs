@@ -34,7 +34,7 @@ pub enum ShellError {
     BadExponent { primitive: usize, exponent: f64 },
     #[error("a contraction coefficient is not finite")]
     BadCoefficient { primitive: usize },
-    #[error("the contraction is zero")]
+    #[error("the contraction is zero: every coefficient is 0, or they cancel")]
     ZeroContraction,
 }
 

@@ -164,6 +164,7 @@ fn faults_are_named() {
         (cut(&molden, "[MO]"), None, "no \"[MO]\""),
         (cut(&molden, " 27 "), Some(136), "cut short"),
         (fchk.replace("N=           6", "N=1000000000000"), Some(9), "6 values here, where 1000000000000"),
+        (fchk.replace("ROHF", "UHF"), None, "no \"Beta MO coefficients\""),
         (fchk.replace("Alpha MO", "Other MO"), None, "no \"Alpha MO coefficients\""),
         (fchk.replace("1.00000000E-01", "           NaN"), Some(10), "not a finite number"),
         (fchk.replace("1.00000000E-01", "5.00000000E-01"), None, "not orthonormal"),

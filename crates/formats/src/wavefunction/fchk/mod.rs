@@ -27,6 +27,10 @@ pub fn recognises(lines: Lines) -> bool {
 }
 
 pub fn parse(lines: Lines) -> Result<Wavefunction, FileError> {
+    // The second line names the job and then the method, such as UHF.
+    let job = lines.clone().take(2).find(|line| line.number == 2);
+    let says_unrestricted =
+        job.and_then(|line| line.fields().nth(1)).is_some_and(|method| method.starts_with('U'));
     let records = Records::new(lines);
     if let Some(vectors) =
         records.optional("Number of translation vectors")?.filter(|own| own.values != [0.0])
@@ -40,7 +44,14 @@ pub fn parse(lines: Lines) -> Result<Wavefunction, FileError> {
         return Err(Fault::NoElectrons.into());
     }
     let mut orbitals = read_orbitals(&records, shells.function_count(), electrons)?;
-    let is_restricted = electrons[0] == electrons[1] && !orbitals.iter().any(|orbital| orbital.is_beta);
+    let has_beta = orbitals.iter().any(|orbital| orbital.is_beta);
+    if !has_beta
+        && electrons[1] > 0
+        && (says_unrestricted || records.optional("Beta Orbital Energies")?.is_some())
+    {
+        return Err(Fault::Missing("Beta MO coefficients").into());
+    }
+    let is_restricted = electrons[0] == electrons[1] && !has_beta;
     let reading = dialect::identify(&molecule, &shells, Convention::Gaussian, &orbitals)?;
     orbitals.retain(|orbital| orbital.electrons() > 0.0);
     let mut wavefunction = Wavefunction {
