@@ -8,6 +8,7 @@ matches, or PySCF lacks the element, the newest is taken as it is. All the data 
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Function(NamedTuple):
     momentum: int
     primitives: list
 
-    def equals(self, other):
+    def equals(self, other: "Function") -> bool:
         mine, theirs = (
             np.array(sorted((float(a), float(c)) for a, c in f.primitives)) for f in (self, other)
         )
@@ -48,13 +49,13 @@ class Function(NamedTuple):
         return np.allclose(mine, theirs, rtol=1e-10, atol=0)
 
 
-def contracted(momentum, exponents, coefficients):
+def contracted(momentum: int, exponents: Iterable, coefficients: Iterable) -> Function:
     """Drops unused primitives. A lone one gets the coefficient 1, as in PySCF; the Exchange has a few negative."""
     primitives = [(a, c) for a, c in zip(exponents, coefficients) if float(c) != 0]
     return Function(momentum, primitives if len(primitives) > 1 else [(primitives[0][0], 1)])
 
 
-def functions_of(entry):
+def functions_of(entry: dict) -> list[Function]:
     functions = []
     for shell in entry["electron_shells"]:
         momenta, columns = shell["angular_momentum"], shell["coefficients"]
@@ -63,7 +64,7 @@ def functions_of(entry):
     return sorted(functions, key=lambda function: function.momentum)
 
 
-def pyscf_functions(name, symbol):
+def pyscf_functions(name: str, symbol: str) -> list[Function] | None:
     try:
         shells = gto.format_basis({symbol: name})[symbol]
     except BasisNotFoundError:
@@ -72,13 +73,13 @@ def pyscf_functions(name, symbol):
     return [contracted(momentum, table[0], column) for momentum, table in tables for column in table[1:]]
 
 
-def in_order_of(wanted, functions):
+def in_order_of(wanted: list[Function], functions: list[Function]) -> list[Function] | None:
     """The functions in the order of `wanted`, or None if the two differ by more than order."""
     ordered = [next(filter(function.equals, functions), None) for function in wanted]
     return ordered if len(wanted) == len(functions) and all(ordered) else None
 
 
-def versions_of(name):
+def versions_of(name: str) -> list[dict]:
     """The Exchange's versions, newest first; PySCF stores Dunning's sets with optimised general contractions."""
     numbers = sorted(bse.get_metadata()[bse.misc.transform_basis_name(name)]["versions"], reverse=True)
     versions = [bse.get_basis(name, version=number, optimize_general="cc-" in name) for number in numbers]
@@ -87,7 +88,7 @@ def versions_of(name):
     return versions
 
 
-def choose(name, number, versions):
+def choose(name: str, number: int, versions: list[dict]) -> tuple[str, dict, list[Function]]:
     """The version, its entry for the element, and the functions in their final order."""
     symbol = ELEMENTS[number]
     entries = [(v["version"], v["elements"][str(number)]) for v in versions if str(number) in v["elements"]]
@@ -100,17 +101,17 @@ def choose(name, number, versions):
     return version, entry, functions_of(entry)
 
 
-def harmonics_of(entries):
+def harmonics_of(entries: list[dict]) -> str:
     """What the Exchange says of the lightest element's first shell above p."""
     kinds = (shell["function_type"] for entry in entries for shell in entry["electron_shells"])
     return next((kind[4:].upper() for kind in kinds if kind != "gto"), "SPHERICAL")
 
 
-def rows(*columns):
+def rows(*columns: Iterable) -> list[str]:
     return [" ".join(f"{float(number):.15g}" for number in row) for row in zip(*columns)]
 
 
-def potential_lines(symbol, entry):
+def potential_lines(symbol: str, entry: dict) -> list[str]:
     lines = [f"{symbol} nelec {entry['ecp_electrons']}"]
     channels = sorted(entry["ecp_potentials"], key=lambda channel: channel["angular_momentum"])
     for channel in channels:
@@ -120,7 +121,7 @@ def potential_lines(symbol, entry):
     return lines
 
 
-def nwchem_text(name):
+def nwchem_text(name: str) -> str:
     versions = versions_of(name)
     numbers = sorted({int(number) for version in versions for number in version["elements"]})
     entries, shells, potentials = [], [], []
@@ -143,7 +144,7 @@ def nwchem_text(name):
     return "\n".join(lines) + "\n"
 
 
-def main():
+def main() -> None:
     catalogue = []
     for name in NAMES:
         stem = re.sub(r"[(,]", "_", name.lower().replace("*", "s").replace("+", "p").rstrip(")"))

@@ -4,9 +4,12 @@ use crate::error::{Fault, FileError};
 use crate::text::Lines;
 
 /// How a line starts, in lower case, and the format that it gives away.
-const MARKERS: [(&str, &str); 12] = [
+const MARKERS: [(&str, &str); 15] = [
     ("[molden format]", "a Molden file"),
     ("number of atoms    ", "a Gaussian formatted checkpoint file"),
+    ("wfntype=", "a Multiwfn file"),
+    ("gaussian      ", "an AIM wfn file"),
+    ("<title>", "an AIM wfx file"),
     ("$coord", "a Turbomole coordinate file"),
     ("basis={", "a Molpro input"),
     ("%chk", "a Gaussian input"),

@@ -15,7 +15,9 @@ def molecule(atoms: list, cartesian: bool) -> pyscf.gto.Mole:
     shells = [(position, l) for position, momenta in atoms for l in momenta]
     return pyscf.M(
         atom=[(f"ghost-H{k}", position) for k, (position, _) in enumerate(shells)],
-        basis={f"ghost-H{k}": [[l, (2.0 + k, 0.4), (0.3 + 0.05 * k, 0.7)]] for k, (_, l) in enumerate(shells)},
+        basis={
+            f"ghost-H{k}": [[l, (2.0 + k, 0.4), (0.3 + 0.05 * k, 0.7)]] for k, (_, l) in enumerate(shells)
+        },
         unit="bohr",
         cart=cartesian,
     )

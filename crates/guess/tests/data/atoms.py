@@ -25,7 +25,7 @@ CASES = [
 ]
 
 
-def solve(symbol, basis):
+def solve(symbol: str, basis: str) -> tuple[gto.Mole, np.ndarray]:
     ecp = None
     if charge(symbol) > 36:  # PySCF's own copy lacks the lanthanides.
         ecp = gto.basis.parse_ecp(bse.get_basis("def2-ecp", elements=symbol, fmt="nwchem", header=False))

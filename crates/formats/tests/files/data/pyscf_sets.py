@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 RADIUS = 0.7
 
 
-def fingerprint(name, number):
+def fingerprint(name: str, number: int) -> str:
     try:
         atom = gto.M(atom=[(number, (0, 0, 0))], basis=name, spin=number % 2)
     except BasisNotFoundError:

@@ -15,7 +15,7 @@ from pyscf.tools import molden
 HERE = Path(__file__).parent
 OCCUPATIONS = [2, 2, 1, 0]
 SHELLS = [[l, (1.9 + l, 0.4), (0.6, 0.7)] for l in range(5)]
-GAUSSIAN_G = "zzzz yzzz yyzz yyyz yyyy xzzz xyzz xyyz xyyy xxzz xxyz xxyy xxxz xxxy xxxx".split()
+GAUSSIAN_G = "zzzz yzzz yyzz yyyz yyyy xzzz xyzz xyyz xyyy xxzz xxyz xxyy xxxz xxxy xxxx"
 
 
 def system(cartesian: bool) -> tuple[gto.Mole, np.ndarray]:
@@ -53,7 +53,9 @@ def orca_text(molecule: gto.Mole, orbitals: np.ndarray) -> str:
     text = molden_text(molecule, orbitals * np.array(signs)[:, None])
     for shell in range(5):
         for exponent, value in zip(molecule.bas_exp(shell), molecule.bas_ctr_coeff(shell)[:, 0]):
-            norm = (2 * exponent / np.pi) ** 0.75 * (4 * exponent) ** (shell / 2) / (3**0.5 if shell == 4 else 1)
+            norm = (
+                (2 * exponent / np.pi) ** 0.75 * (4 * exponent) ** (shell / 2) / (3**0.5 if shell == 4 else 1)
+            )
             text = text.replace(f" {exponent:.14g} {value:.14g}\n", f" {exponent:.14g} {value * norm:.14g}\n")
     return text
 
@@ -68,7 +70,7 @@ def record(name: str, values: list) -> str:
 def fchk_text(molecule: gto.Mole, orbitals: np.ndarray) -> str:
     order, labels = molden.order_ao_index(molecule), molecule.ao_labels(fmt=False)
     if molecule.cart:
-        order[20:35] = [[label[-1] for label in labels].index(wanted) for wanted in GAUSSIAN_G]
+        order[20:35] = [[label[-1] for label in labels].index(wanted) for wanted in GAUSSIAN_G.split()]
     orbitals = (orbitals * molecule.intor("int1e_ovlp").diagonal()[:, None] ** 0.5)[order]
     shells = range(molecule.nbas)
     momenta = [int(molecule.bas_angular(shell)) for shell in shells]
@@ -80,12 +82,18 @@ def fchk_text(molecule: gto.Mole, orbitals: np.ndarray) -> str:
         "Number of primitives per shell": [2 for _ in shells],
         "Shell to atom map": [int(molecule.bas_atom(shell)) + 1 for shell in shells],
         "Primitive exponents": [value for shell in shells for value in molecule.bas_exp(shell)],
-        "Contraction coefficients": [value for shell in shells for value in molecule.bas_ctr_coeff(shell).flat],
+        "Contraction coefficients": [
+            value for shell in shells for value in molecule.bas_ctr_coeff(shell).flat
+        ],
         "Alpha MO coefficients": list(orbitals.T.flat),
     }
     if not molecule.cart:
-        arrays["Total SCF Density"] = list((orbitals * OCCUPATIONS @ orbitals.T)[np.tril_indices(molecule.nao)])
-    counts = [f"{f'Number of {spin} electrons':43}I{count:17}\n" for spin, count in (("alpha", 3), ("beta", 2))]
+        arrays["Total SCF Density"] = list(
+            (orbitals * OCCUPATIONS @ orbitals.T)[np.tril_indices(molecule.nao)]
+        )
+    counts = [
+        f"{f'Number of {spin} electrons':43}I{count:17}\n" for spin, count in (("alpha", 3), ("beta", 2))
+    ]
     return "made up\nSP        ROHF\n" + "".join(counts) + "".join(record(*item) for item in arrays.items())
 
 
@@ -99,6 +107,8 @@ for form in ("spherical", "cartesian"):
         texts["orca.molden"] = orca_text(molecule, orbitals)
     for name, text in texts.items():
         (HERE / name).write_text(text)
-    products = [orbitals[:, :count] @ orbitals[:, :count].T @ np.cos(np.arange(molecule.nao)) for count in (3, 2)]
+    products = [
+        orbitals[:, :count] @ orbitals[:, :count].T @ np.cos(np.arange(molecule.nao)) for count in (3, 2)
+    ]
     lines.append(" ".join([form, *(f"{value:.10g}" for value in np.concatenate(products))]))
 (HERE / "densities.txt").write_text("\n".join(lines) + "\n")
