@@ -4,7 +4,7 @@
 // Each job writes its own partial sums, which the pointwise stage adds in a fixed order.
 
 const TAU = 4u;
-// A triangle gives only half of 2 χ·Pφ as χ·Pφ; the other half is φ·Pχ.
+// The factors that P multiplies. With T a triangle of P, 2 χ·Pφ is χ·Tφ + φ·Tχ.
 const SOURCES = select(1u, select(4u, FACTORS, IS_TRIANGLE), VARIABLES > TAU);
 
 fn operand(place: Place, factor: u32, row: u32) -> Quad {
@@ -26,10 +26,11 @@ fn variable_of(factor: u32) -> u32 {
 
 fn put(place: Place, variable: u32, value: Quad, is_first: bool) {
     var total = sum_over_bands(place, value);
-    if place.invocation >= QUADS { return; }
-    let at = partial_row(place.part, place.job.slot, place.matrix, variable) * QUADS + place.quad;
-    if !is_first { total += scratch[at]; }
-    scratch[at] = total;
+    if place.invocation < QUADS {
+        let at = partial_row(place.part, place.job.slot, place.matrix, variable) * QUADS + place.quad;
+        if !is_first { total += scratch[at]; }
+        scratch[at] = total;
+    }
 }
 
 @compute @workgroup_size(POINTS)

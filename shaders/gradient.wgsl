@@ -58,10 +58,12 @@ fn add_rows(place: Place, axis: u32, four: u32) {
     share(place, by_row[axis][four]);
     let task = tasks[place.job.task];
     let row = place.row + 4u * four + place.quad;
-    if place.quad >= 4u || row >= task.function_count { return; }
-    var total = Real();
-    for (var quad = 0u; quad < QUADS; quad++) { total += exchange[place.invocation - place.quad + quad][place.quad]; }
-    add_to_total(place.job.task, 3u * function_in(task, row) + axis, total);
+    if place.quad < 4u && row < task.function_count {
+        var total = Real();
+        let band = place.invocation - place.quad;
+        for (var quad = 0u; quad < QUADS; quad++) { total += exchange[band + quad][place.quad]; }
+        add_to_total(place.job.task, 3u * function_in(task, row) + axis, total);
+    }
 }
 
 @compute @workgroup_size(POINTS)
