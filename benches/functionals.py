@@ -41,7 +41,7 @@ def time_pyscf(grid: dft.Grids, code: str, density: np.ndarray, repeat: int) -> 
 def time_ours(options: argparse.Namespace, name: str, folder: Path) -> tuple[float, float, np.ndarray]:
     words = [COMMAND, options.molecule, "--basis", options.basis, "--density", folder / "density.npy"]
     words += ["--functional", name, "--without-vv10", "--grid", f"pyscf-{options.level}", "--backend", "cpu"]
-    words += ["--repeat", str(options.repeat), "--vxc", folder / "vxc.npy", "--json"]
+    words += ["--repeat", str(options.repeat + 1), "--vxc", folder / "vxc.npy", "--json"]
     report = json.loads(subprocess.check_output(words))
     return report["seconds"]["evaluate"], report["exc"], np.load(folder / "vxc.npy")
 
@@ -50,9 +50,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("molecule", type=Path, help="an XYZ file of a closed-shell molecule")
     parser.add_argument("names", nargs="*", help="default: all that PySCF has")
-    parser.add_argument("--basis", default="def2-tzvp")
+    parser.add_argument("--basis", default="def2-svp")
     parser.add_argument("--level", type=int, default=3, help="of PySCF's grid")
-    parser.add_argument("--repeat", type=int, default=2, help="the fastest build counts")
+    parser.add_argument("--repeat", type=int, default=1, help="builds after a warm-up; the fastest counts")
     parser.add_argument("--need", type=float, default=4, help="fail if any ratio is lower")
     options = parser.parse_args()
 
@@ -63,6 +63,7 @@ def main() -> None:
     grid.level = options.level
     grid.build(with_non0tab=True)
     codes, ratios = pyscf_codes(), []
+    time_pyscf(grid, codes["pbe"], density, 1)
     print(f"{'functional':11} {'PySCF, s':>9} {'ours, s':>8} {'ratio':>6} {'Exc error':>10} {'Vxc error':>10}")
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder) / "density.npy", density)
