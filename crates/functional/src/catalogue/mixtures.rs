@@ -24,15 +24,15 @@ pub(crate) fn parse(text: &str) -> Result<Vec<(f64, &'static Entry)>, Functional
             terms.push((weight, by_name(name, side)?));
         }
     }
-    // `0,75*pbe_x` has a decimal comma; it is not number 0 and 75 times exchange.
+    // `1,5*pbe_x` may have a decimal comma, or be number 1 and five times exchange.
     if terms.is_empty() || has_decimal_comma(&plain) { Err(syntax()) } else { Ok(terms) }
 }
 
 fn has_decimal_comma(text: &str) -> bool {
+    let is_whole = |word: Option<&str>| word.is_some_and(|word| word.parse::<u64>().is_ok());
     text.split_once(',').is_some_and(|(left, right)| {
-        left.ends_with(|last: char| last.is_ascii_digit())
-            && starts_with_weight(right)
-            && !right.contains('.')
+        is_whole(left.rsplit(['+', '-', '*', ' ']).next())
+            && is_whole(right.split_once('*').map(|(weight, _)| weight.trim_end()))
     })
 }
 

@@ -67,6 +67,7 @@ fn mixtures_are_read_as_people_type_them() {
         assert_eq!(parse(functional.name()).recipe(), pbe0.recipe(), "{functional}");
     }
     assert_eq!(parse("b97-1*0.5 + 0.5*m06-2x").name(), "0.5*b97-1 + 0.5*m06-2x");
+    assert_eq!(parse("b88,2*lyp").recipe(), "GGA_X_B88 + 2*GGA_C_LYP");
     assert_eq!(parse("lda,vwn").recipe(), "LDA_X + LDA_C_VWN");
     assert_eq!(
         parse("0.5*b2plyp").perturbative(),
@@ -76,9 +77,19 @@ fn mixtures_are_read_as_people_type_them() {
 
 #[test]
 fn what_cannot_be_meant_is_refused() {
-    for text in
-        ["", " ", ",", "+", "pbe +", "0.5*", "*pbe", "0.5*0.5*pbe", "pbe pbe", "b88,lyp,pbe", "1,5*pbe_x"]
-    {
+    for text in [
+        "",
+        " ",
+        ",",
+        "+",
+        "pbe +",
+        "0.5*",
+        "*pbe",
+        "0.5*0.5*pbe",
+        "pbe pbe",
+        "b88,lyp,pbe",
+        "1,5*pbe_x + 0.2*hf",
+    ] {
         assert!(matches!(error(text), FunctionalError::Syntax(_)), "{text}");
     }
     assert!(matches!(error(&"pbe+".repeat(100_000)), FunctionalError::Syntax(_)));

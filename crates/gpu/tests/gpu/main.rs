@@ -4,6 +4,7 @@
 
 mod adapters;
 mod faults;
+mod functionals;
 mod limits;
 mod pairs;
 mod passes;
