@@ -25,11 +25,15 @@ def pyscf_codes() -> dict[str, str]:
     for line in (ROOT / "crates/functional/tests/data/libxc.txt").read_text().splitlines():
         if line.startswith("named "):
             name, terms = line.split()[1], line.split()[7:]
-            codes[name] = " + ".join(f"{weight}*{number}" for weight, number in zip(terms[::2], terms[1::2], strict=True))
+            codes[name] = " + ".join(
+                f"{weight}*{number}" for weight, number in zip(terms[::2], terms[1::2], strict=True)
+            )
     return {name: code for name, code in codes.items() if not dft.libxc.needs_laplacian(code)}
 
 
-def time_pyscf(grid: dft.Grids, code: str, density: np.ndarray, repeat: int) -> tuple[float, float, np.ndarray]:
+def time_pyscf(
+    grid: dft.Grids, code: str, density: np.ndarray, repeat: int
+) -> tuple[float, float, np.ndarray]:
     times = []
     for _ in range(repeat):
         start = time.perf_counter()
@@ -62,9 +66,12 @@ def main() -> None:
     grid = dft.Grids(molecule)
     grid.level = options.level
     grid.build(with_non0tab=True)
-    codes, ratios = pyscf_codes(), []
+    codes = pyscf_codes()
+    ratios: list[float] = []
     time_pyscf(grid, codes["pbe"], density, 1)
-    print(f"{'functional':11} {'PySCF, s':>9} {'ours, s':>8} {'ratio':>6} {'Exc error':>10} {'Vxc error':>10}")
+    print(
+        f"{'functional':11} {'PySCF, s':>9} {'ours, s':>8} {'ratio':>6} {'Exc error':>10} {'Vxc error':>10}"
+    )
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder) / "density.npy", density)
         for name in options.names or codes:

@@ -61,7 +61,12 @@ PYSCF_CODES = {name: name.replace("-", "_") for name in SAME_NAME.split()} | {
 OTHER_NUMBERS = [12, 83, 108, 144, 290, 396, 475, 524, 525, 529, 546]
 OTHER_OMEGAS = [(433, 0.2), (464, 0.15), (524, 0.25), (525, 0.6), (546, 2.0)]
 # The weight and omega of each term of GGA_X_WPBEH in these cases.
-HSE_TERMS = {(428, 0): [(1, 0), (-0.25, 0.11)], (478, 0): [(1, 0.4)], (524, 0): [(1, 0)], (524, 0.25): [(1, 0.25)]}
+HSE_TERMS = {
+    (428, 0): [(1, 0), (-0.25, 0.11)],
+    (478, 0): [(1, 0.4)],
+    (524, 0): [(1, 0)],
+    (524, 0.25): [(1, 0.25)],
+}
 
 # How many of rho, sigma, tau and the Laplacian there are, and which variables involve the beta spin.
 KINDS = ["rho", "sigma", "tau", "lapl"]
@@ -86,7 +91,9 @@ def invariants(point: np.ndarray) -> list[float]:
     return [*point[:, 0], *(a @ b for a, b in pairs), *point[:, 4], *point[:, 5]]
 
 
-def call_libxc(number: int, omega: float, spins: int, points: np.ndarray) -> dict[tuple[str, ...], np.ndarray]:
+def call_libxc(
+    number: int, omega: float, spins: int, points: np.ndarray
+) -> dict[tuple[str, ...], np.ndarray]:
     """Libxc's outputs as [point][component], under the variables that each is a derivative by."""
     family = libxc.xc_type(number)
     kinds = {"LDA": ["rho"], "GGA": ["rho", "sigma"], "MGGA": ["rho", "sigma", "lapl", "tau"]}[family]
@@ -126,14 +133,23 @@ def evaluate(number: int, omega: float, spins: int, points: np.ndarray) -> list[
     return [energy, gradient[:, :count], hessian[:, *np.triu_indices(count)]]
 
 
-def with_precise_hse(case: tuple[int, float], spins: int, points: np.ndarray, values: list[np.ndarray]) -> list[np.ndarray]:
+def with_precise_hse(
+    case: tuple[int, float], spins: int, points: np.ndarray, values: list[np.ndarray]
+) -> list[np.ndarray]:
     for weight, omega in HSE_TERMS.get(case, []):
-        pairs = zip(precise_hse.evaluate(omega, spins, points), evaluate(524, omega, spins, points), strict=True)
+        pairs = zip(
+            precise_hse.evaluate(omega, spins, points), evaluate(524, omega, spins, points), strict=True
+        )
         changes = [weight * (precise - rounded) for precise, rounded in pairs]
         values = [value + change for value, change in zip(values, changes, strict=True)]
         real = points[:, 0] > 1e-6
-        sizes = [np.nanmax(abs(c[real]), 1) / np.nanmax(abs(v[real]), 1) for c, v in zip(changes, values, strict=True)]
-        print(f"{case}, {spins} spins: the orders change by at most", *(f"{size.max():.0e}" for size in sizes))
+        sizes = [
+            np.nanmax(abs(c[real]), 1) / np.nanmax(abs(v[real]), 1)
+            for c, v in zip(changes, values, strict=True)
+        ]
+        print(
+            f"{case}, {spins} spins: the orders change by at most", *(f"{size.max():.0e}" for size in sizes)
+        )
         assert max(size.max() for size in sizes) < 1e-6, "more than rounding: the formulas differ"
     return values
 

@@ -28,7 +28,9 @@ def enhancement(s: mpf, nu: mpf) -> mpf:
     integral += A / 2 * (log(q / (q + D)) + exp(z) * expint(1, z))
     for power, coefficient in enumerate(ERFC_FIT if 0 < nu < 14 else [], start=1):
         n = mpf(power) / 2
-        integral += A / 2 * coefficient * gamma(n) * nu**power * ((q + D) ** -n - q**-n * z * exp(z) * expint(n, z))
+        integral += (
+            A / 2 * coefficient * gamma(n) * nu**power * ((q + D) ** -n - q**-n * z * exp(z) * expint(n, z))
+        )
     return -8 * integral / 9
 
 
