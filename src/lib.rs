@@ -69,3 +69,7 @@ pub use crate::integrator::Integrator;
 pub use crate::jobs::{Callback, CallbackError, Energy, ExcGradient, ExcVxc, Integrand, Kernel, LibxcPoints};
 pub use crate::quadrature::{Quadrature, QuadratureError};
 pub use crate::settings::{Backend, Settings};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
