@@ -86,7 +86,7 @@ impl Engine {
 
     /// Runs a pass, and refuses sums that are not finite. The backend does the same for matrices.
     pub fn run(&mut self, pass: Pass) -> Result<PassOutput, PassError> {
-        let output = self.device.install(|| self.backend.run(&Pass { progress: &self.progress, ..pass }))?;
+        let output = self.on_backend(|backend, progress| backend.run(&Pass { progress, ..pass }))?;
         self.profile = output.profile;
         let is_finite =
             output.sums.iter().chain(output.atom_gradient.as_flattened()).all(|sum| sum.is_finite());
@@ -99,8 +99,24 @@ impl Engine {
         targets: Range<usize>,
         with_forces: bool,
     ) -> Result<Vec<PairSums>, PassError> {
-        let pairs = Pairs { sites, targets, with_forces, progress: &self.progress };
-        self.device.install(|| self.backend.pair_sums(&pairs))
+        self.on_backend(|backend, progress| {
+            backend.pair_sums(&Pairs { sites, targets: targets.clone(), with_forces, progress })
+        })
+    }
+
+    /// Does the work again on the CPU, and stays there, if a GPU that was not asked for fails.
+    fn on_backend<T: Send>(
+        &mut self,
+        work: impl Fn(&mut dyn pass::Backend, &Progress) -> Result<T, PassError> + Sync,
+    ) -> Result<T, PassError> {
+        loop {
+            match self.device.install(|| work(&mut *self.backend, &self.progress)) {
+                Err(cause) if self.device.fall_back(&cause) => {
+                    self.backend = self.device.backend(self.plan.clone())
+                }
+                result => return result,
+            }
+        }
     }
 
     /// The points in the order that they were given.

@@ -5,7 +5,7 @@ use xc_integrate_core::grid::GridError;
 use xc_integrate_core::pass::PassError;
 use xc_integrate_gpu::GpuUnavailable;
 
-use crate::settings::{MAX_THREADS, TOLERANCES};
+use crate::settings::{MAX_GPUS, MAX_THREADS, TOLERANCES};
 use crate::{CallbackError, DensityError, QuadratureError};
 
 /// Why an [`Integrator`](crate::Integrator) could not be made, or gave no result.
@@ -21,6 +21,8 @@ pub enum Error {
     Tolerance { found: f64 },
     #[error("{found} threads are more than the limit of {MAX_THREADS}")]
     TooManyThreads { found: usize },
+    #[error("{found} GPUs are more than the limit of {MAX_GPUS}")]
+    TooManyGpus { found: usize },
     #[error("the threads could not be started: {cause}")]
     Threads { cause: String },
     #[error(transparent)]

@@ -23,7 +23,7 @@ pub struct Integrator {
 impl Integrator {
     /// Builds the grid, cuts it into batches, screens the basis on each, and chooses the backend.
     pub fn new(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Self, Error> {
-        let device = check_and_choose(molecule, basis, settings)?;
+        let device = check_and_choose(molecule, basis, settings.grid.most_points(molecule)?, settings)?;
         Ok(Self::of(
             Engine::on_grid(device, molecule, basis, &settings.grid, settings.part, settings)?,
             settings,
@@ -41,7 +41,7 @@ impl Integrator {
             return Err(Error::PartOfOwnPoints);
         }
         quadrature.check_parents(molecule.atoms().len())?;
-        let device = check_and_choose(molecule, basis, settings)?;
+        let device = check_and_choose(molecule, basis, quadrature.points.len(), settings)?;
         let Quadrature { points, partition } = quadrature;
         let points = Points { regions: std::slice::from_ref(points), whole_size: points.len() };
         Ok(Self::of(Engine::new(device, molecule, basis, points, partition.as_ref(), settings)?, settings))
@@ -114,7 +114,12 @@ impl Integrator {
     }
 }
 
-fn check_and_choose(molecule: &Molecule, basis: &Basis, settings: &Settings) -> Result<Device, Error> {
+fn check_and_choose(
+    molecule: &Molecule,
+    basis: &Basis,
+    points: usize,
+    settings: &Settings,
+) -> Result<Device, Error> {
     settings.check()?;
     if basis.atom_count() != molecule.atoms().len() {
         return Err(Error::WrongBasis { atoms: molecule.atoms().len(), basis_atoms: basis.atom_count() });
@@ -122,5 +127,5 @@ fn check_and_choose(molecule: &Molecule, basis: &Basis, settings: &Settings) -> 
     if !(1..=MAX_FUNCTIONS).contains(&basis.function_count()) {
         return Err(Error::FunctionCount { found: basis.function_count() });
     }
-    Device::choose(basis, settings)
+    Device::choose(basis, points, settings)
 }

@@ -13,10 +13,13 @@ pub(crate) const TOLERANCES: RangeInclusive<f64> = 1e-14..=1e-3;
 /// The most threads that an integrator starts.
 pub(crate) const MAX_THREADS: usize = 4096;
 
+/// The most GPUs that an integrator opens.
+pub(crate) const MAX_GPUS: usize = 64;
+
 /// Where the work runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// A real GPU that has f64 and passes the self-test, if there is one; else the CPU.
+    /// A real GPU that passes the self-test, unless the job is small; else, or if that GPU fails, the CPU.
     #[default]
     Auto,
     /// The CPU, with the widest SIMD instructions that it has.
@@ -50,7 +53,13 @@ pub struct Settings {
     pub backend: Backend,
     /// What the CPU backend's passes use: the widest that the machine has, by default.
     pub instruction_set: InstructionSet,
-    /// An earlier integrator's device, to take in place of `backend` and `threads` if the basis fits on it.
+    /// Which of several equally good GPUs to take, counting round them. Each process on a machine gives its own.
+    pub gpu_index: usize,
+    /// How many GPUs share the work, up to 64: one, by default. Process k takes the k-th group of that size.
+    pub gpu_count: NonZeroUsize,
+    /// What the integrator may take on each GPU. By default 16 GiB on a discrete card, else 4 GiB.
+    pub gpu_memory_bytes: Option<usize>,
+    /// An earlier integrator's device, whose threads and open GPUs to use.
     /// That saves opening and testing a GPU for each geometry.
     pub device: Option<Device>,
     /// The size of a thread pool of the integrator's own. With none, it uses the caller's rayon pool.
@@ -72,6 +81,9 @@ impl Default for Settings {
             convention: Convention::default(),
             tolerance_hartree: 1e-9,
             backend: Backend::Auto,
+            gpu_index: 0,
+            gpu_count: NonZeroUsize::MIN,
+            gpu_memory_bytes: None,
             device: None,
             instruction_set: InstructionSet::default(),
             threads: None,
@@ -122,6 +134,9 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
         if !TOLERANCES.contains(&self.tolerance_hartree) {
             return Err(Error::Tolerance { found: self.tolerance_hartree });
+        }
+        if self.gpu_count.get() > MAX_GPUS {
+            return Err(Error::TooManyGpus { found: self.gpu_count.get() });
         }
         match self.threads {
             Some(threads) if threads.get() > MAX_THREADS => {

@@ -9,8 +9,8 @@ use super::cubes;
 use super::entries::{Entry, Source};
 use super::options::Options;
 
-/// A build holds the density, its symmetric part, the sums for the potential, and the potential.
-const COPIES_OF_MATRICES: f64 = 4.0;
+/// A build holds the density, its symmetric part, and the potential.
+const COPIES_OF_MATRICES: f64 = 3.0;
 
 /// A point stands in the grid and in the plan.
 const BYTES_A_POINT: f64 = 100.0;
@@ -26,10 +26,12 @@ pub fn check(options: &Options, entry: &Entry) -> anyhow::Result<()> {
     let for_points = BYTES_A_POINT * points as f64;
     let for_matrices = COPIES_OF_MATRICES * matrix_bytes(options, entry);
     let needed = for_points + for_matrices;
-    if needed < SMALL_BYTES {
+    let budget = options.work.memory.map_or(f64::INFINITY, |bytes| bytes as f64);
+    if needed < SMALL_BYTES.min(budget) {
         return Ok(());
     }
     let shortfall = match available_bytes() {
+        _ if budget < needed => format!("--memory allows {:.2} GiB", budget / GIBIBYTE),
         Some(available) if available < needed => format!("{:.1} GiB are available", available / GIBIBYTE),
         // This finds a limit on the process's address space. The pages are never touched.
         _ if Vec::<u8>::new().try_reserve_exact(needed as usize).is_err() => {

@@ -1,7 +1,7 @@
 //! The fast backends against the plain one, and against themselves.
 
 use xc_integrate::ndarray::{ArrayD, Axis, stack};
-use xc_integrate::{Backend, Functional, Integrator};
+use xc_integrate::{Backend, Functional, Integrator, Settings, Vv10};
 
 use crate::case::{Case, FAMILIES, FAST_BACKENDS, assert_close, coarse, functional};
 
@@ -81,4 +81,26 @@ fn each_of_many_trials_is_exact_relative_to_its_own_size() {
             assert_close(&format!("size {size:e} on the {backend}"), got, &wanted, 1e-8 * size.abs());
         }
     }
+}
+
+#[test]
+fn several_gpus_give_what_one_does() {
+    let (case, mut settings) = (Case::amino(), coarse(Backend::Gpu));
+    let mut one = case.integrator(&settings);
+    // With one adapter at hand, this opens it three times.
+    settings.gpu_count = 3.try_into().unwrap();
+    let mut three = case.integrator(&settings);
+    let vv10 = Vv10 { b: 6.0, c: 0.01 };
+    let [got, wanted] = [&mut three, &mut one].map(|integrator| {
+        let nonlocal = integrator.exc_vxc(vv10, &case.density).unwrap().vxc;
+        [every_job(integrator, &functional("svwn5"), &case), vec![nonlocal]].concat()
+    });
+    got.iter().zip(&wanted).for_each(|(got, wanted)| assert_close("three against one", got, wanted, 1e-12));
+}
+
+#[test]
+fn a_small_job_waits_for_no_gpu() {
+    let integrator = Case::water().integrator(&Settings::default());
+    assert_eq!(integrator.backend().backend, Backend::Cpu);
+    assert!(integrator.backend().reason.contains("too small"));
 }

@@ -10,3 +10,4 @@ pub mod pass;
 pub mod plan;
 pub mod reference;
 mod space;
+pub mod team;

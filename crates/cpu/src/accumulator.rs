@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i64x8};
 use fearless_simd_macros::simd;
-use ndarray::{Array2, Array4, Axis};
+use ndarray::Array2;
 use xc_integrate_core::pass::FixedPoint;
 
 use crate::lanes::{Real, TILE};
@@ -16,32 +16,38 @@ const COPIES_BYTES: usize = 32 << 20;
 
 /// The integer sums of the matrices of one sweep.
 pub struct Sums {
-    /// `[copy][matrix][row][column]`.
-    elements: Array4<i64>,
+    /// Copy after copy of the matrices.
+    sums: Vec<Array2<i64>>,
+    copies: usize,
+    size: usize,
     scale: FixedPoint,
 }
 
 impl Sums {
     pub fn new(matrices: usize, size: usize, threads: usize, scale: FixedPoint) -> Self {
         let copies = (COPIES_BYTES / (matrices * size * size * size_of::<i64>()).max(1)).clamp(1, threads);
-        Self { elements: Array4::zeros((copies, matrices, size, size)), scale }
+        Self {
+            sums: (0..copies * matrices).map(|_| Array2::zeros((size, size))).collect(),
+            copies,
+            size,
+            scale,
+        }
     }
 
     /// Puts each row behind a lock, for the threads to share.
     pub fn share(&mut self) -> SharedSums<'_> {
-        let (copies, matrices, size, _) = self.elements.dim();
-        let elements = self.elements.as_slice_mut().expect("the sums are stored by rows");
-        let rows = elements.chunks_exact_mut(size.max(1)).map(Mutex::new).collect();
+        let (copies, matrices, size) = (self.copies, self.sums.len() / self.copies, self.size);
+        let elements = self.sums.iter_mut().map(|sums| sums.as_slice_mut().expect("they are stored by rows"));
+        let rows = elements.flat_map(|elements| elements.chunks_exact_mut(size)).map(Mutex::new).collect();
         SharedSums { rows, copies, matrices, size, unit: self.scale.unit() }
     }
 
     pub fn into_matrices(mut self) -> Vec<Array2<f64>> {
-        let (mut first, others) = self.elements.view_mut().split_at(Axis(0), 1);
-        let mut total = first.index_axis_mut(Axis(0), 0);
-        others
-            .outer_iter()
-            .for_each(|copy| total.zip_mut_with(&copy, |sum, part| *sum = sum.wrapping_add(*part)));
-        total.outer_iter().map(|matrix| self.scale.to_matrix(matrix)).collect()
+        let matrices = self.sums.len() / self.copies;
+        for (index, copy) in self.sums.split_off(matrices).into_iter().enumerate() {
+            self.sums[index % matrices].zip_mut_with(&copy, |sum, part| *sum = sum.wrapping_add(*part));
+        }
+        self.sums.into_iter().map(|sums| self.scale.into_matrix(sums)).collect()
     }
 }
 

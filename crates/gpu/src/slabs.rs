@@ -86,5 +86,5 @@ pub fn download(
             }
         }
     }
-    Ok(triangles.into_iter().map(|triangle| scale.to_matrix(triangle.view())).collect())
+    Ok(triangles.into_iter().map(|triangle| scale.into_matrix(triangle)).collect())
 }

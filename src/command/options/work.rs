@@ -1,6 +1,8 @@
 //! The options that say where and how exactly the work is done.
 
-use anyhow::Context;
+use std::num::NonZeroUsize;
+
+use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use xc_integrate::{Backend, Settings};
 
@@ -16,6 +18,12 @@ pub struct WorkOptions {
     /// CPU threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
+    /// GPUs that share the work
+    #[arg(long, value_name = "N", default_value = "1")]
+    gpus: NonZeroUsize,
+    /// The most memory to take, on the host and on each GPU, such as 8GiB [default: what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub memory: Option<usize>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,6 +52,14 @@ impl WorkOptions {
             BackendName::Gpu => Backend::Gpu,
             BackendName::Reference => Backend::Reference,
         };
-        Settings::default().with_tolerance(self.tolerance).with_backend(backend)
+        let mut settings = Settings::default().with_tolerance(self.tolerance).with_backend(backend);
+        (settings.gpu_count, settings.gpu_memory_bytes) = (self.gpus, self.memory);
+        settings
     }
+}
+
+fn parse_bytes(text: &str) -> anyhow::Result<usize> {
+    let bytes = parse_size::parse_size(text)?;
+    ensure!(bytes >= 1 << 20, "that is under 1 MiB; give a unit, as in 8GiB");
+    Ok(bytes.try_into()?)
 }

@@ -1,9 +1,9 @@
 //! Matrices summed in 64-bit integers, so that the order of the batches cannot change a bit.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
 
 use super::PassError;
-use super::matrix::add_transpose;
+use super::matrix::symmetrise;
 use crate::plan::Plan;
 
 /// The first range that a pass tries, for each atom. Peaks sum to about 10 hartree an atom.
@@ -41,9 +41,11 @@ impl FixedPoint {
         62f64.exp2() / self.range
     }
 
-    /// `A + Aᵀ`, as floats.
-    pub fn to_matrix(self, sums: ArrayView2<i64>) -> Array2<f64> {
-        let quantum = self.unit().recip();
-        add_transpose(sums, |a, b| a.wrapping_add(b) as f64 * quantum)
+    /// `A + Aᵀ` as floats, in the memory of A, which is stored by rows.
+    pub fn into_matrix(self, mut sums: Array2<i64>) -> Array2<f64> {
+        symmetrise(sums.view_mut(), &i64::wrapping_add);
+        let (quantum, shape) = (self.unit().recip(), sums.raw_dim());
+        let elements = sums.into_raw_vec_and_offset().0.into_iter().map(|sum| sum as f64 * quantum);
+        Array2::from_shape_vec(shape, elements.collect()).expect("the sums fill their memory")
     }
 }

@@ -1,10 +1,9 @@
 //! The matrices that go into a pass.
 
-use ndarray::{Array2, ArrayView2, Axis, s};
-use rayon::prelude::*;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, Zip};
 
-/// Rows and columns are read in blocks of this size, so that both directions stay in cache.
-const BLOCK: usize = 64;
+/// A block of this many elements and its mirror image stay in the L1 cache.
+const CACHED_ELEMENTS: usize = 1024;
 
 /// A finite symmetric matrix, stored whole by rows.
 #[derive(Clone, Debug)]
@@ -16,7 +15,9 @@ pub struct SymmetricMatrix {
 impl SymmetricMatrix {
     /// The symmetric part of a square matrix, or the row and column of an element that is not finite.
     pub fn new(matrix: ArrayView2<f64>) -> Result<Self, [usize; 2]> {
-        let elements = add_transpose(matrix, |a, b| 0.5 * a + 0.5 * b);
+        let by_rows = if matrix.t().is_standard_layout() { matrix.t() } else { matrix.view() };
+        let mut elements = by_rows.as_standard_layout().into_owned();
+        symmetrise(elements.view_mut(), &|a, b| 0.5 * a + 0.5 * b);
         // Bits order as absolute values do, with infinity and NaN on top.
         let largest =
             f64::from_bits(elements.fold(0, |largest, element| element.abs().to_bits().max(largest)));
@@ -55,23 +56,45 @@ impl SymmetricMatrix {
     }
 }
 
-/// The matrix of `add(matrix[i][j], matrix[j][i])`.
-pub(super) fn add_transpose<T: Copy + Sync>(
-    matrix: ArrayView2<T>,
-    add: impl Fn(T, T) -> f64 + Sync,
-) -> Array2<f64> {
+/// Sets each element and its mirror image to `join` of the two, in place.
+pub(super) fn symmetrise<T: Copy + Send + Sync>(
+    matrix: ArrayViewMut2<T>,
+    join: &(impl Fn(T, T) -> T + Sync),
+) {
     let size = matrix.nrows();
-    let mut sum = Array2::zeros((size, size));
-    let bands: Vec<_> = sum.axis_chunks_iter_mut(Axis(0), BLOCK).enumerate().collect();
-    bands.into_par_iter().with_min_len(4).for_each(|(band, mut rows)| {
-        for (block, part) in rows.axis_chunks_iter_mut(Axis(1), BLOCK).enumerate() {
-            let place =
-                s![band * BLOCK..band * BLOCK + part.nrows(), block * BLOCK..block * BLOCK + part.ncols()];
-            ndarray::Zip::from(part)
-                .and(matrix.slice(place))
-                .and(matrix.t().slice(place))
-                .for_each(|sum, &a, &b| *sum = add(a, b));
-        }
-    });
-    sum
+    if size <= 1 {
+        return matrix.into_iter().for_each(|element| *element = join(*element, *element));
+    }
+    let (upper, lower) = matrix.split_at(Axis(0), size / 2);
+    let ((first, right), (left, last)) =
+        (upper.split_at(Axis(1), size / 2), lower.split_at(Axis(1), size / 2));
+    both(
+        size * size,
+        || (symmetrise(first, join), symmetrise(last, join)),
+        || join_blocks(right, left.reversed_axes(), join),
+    );
+}
+
+fn join_blocks<T: Copy + Send + Sync>(
+    a: ArrayViewMut2<T>,
+    b: ArrayViewMut2<T>,
+    join: &(impl Fn(T, T) -> T + Sync),
+) {
+    let (count, axis) = (a.len(), Axis(usize::from(a.ncols() > a.nrows())));
+    if count <= CACHED_ELEMENTS {
+        return Zip::from(a).and(b).for_each(|a, b| (*a, *b) = [join(*a, *b); 2].into());
+    }
+    let half = a.len_of(axis) / 2;
+    let ((a_first, a_last), (b_first, b_last)) = (a.split_at(axis, half), b.split_at(axis, half));
+    both(count, || join_blocks(a_first, b_first, join), || join_blocks(a_last, b_last, join));
+}
+
+/// Does two things, at once if there are enough elements to pay for a hand-over.
+fn both<R: Send>(elements: usize, first: impl FnOnce() -> R + Send, second: impl FnOnce() + Send) {
+    if elements > 32 * CACHED_ELEMENTS {
+        rayon::join(first, second);
+    } else {
+        first();
+        second();
+    }
 }

@@ -32,8 +32,9 @@ const FOR_AMPLIFIED: Cutoffs = Cutoffs { skip: 0.1, single: 1e5 };
 /// The least `n_μ n_max` that any density needs.
 const LEAST_PRODUCT: f64 = 1e-13;
 
-/// How much more a Laplacian errs than the norms, which hold no second derivative, suggest.
-const LAPLACIAN_AMPLIFICATION: f64 = 64.0;
+/// How much more a meta-GGA amplifies. Where one orbital makes the density, as in most tails, it takes the
+/// difference of τ and von Weizsäcker's τ, and divides that by as little as a thousandth of either.
+const META_AMPLIFICATION: f64 = 256.0;
 
 /// At this tolerance and below, nothing runs in f32.
 const ALL_DOUBLE_TOLERANCE: f64 = 1e-12;
@@ -157,8 +158,8 @@ impl<'a> Screening<'a> {
         };
         let batches = plan.whole_batch_count.max(64) as f64;
         let reached = (batches * share_within_reach(&plan.basis)).max(300.0);
-        let has_laplacian = pass.pointwise.signature().variables == Variables::Laplacian;
-        let amplification = if has_laplacian { LAPLACIAN_AMPLIFICATION } else { 1.0 };
+        let is_meta = pass.pointwise.signature().variables >= Variables::Tau;
+        let amplification = if is_meta { META_AMPLIFICATION } else { 1.0 };
         let filled = || pass.matrices.iter().filter(|matrix| matrix.largest() > 0.0);
         // Diagonal elements of core shells sit just either side of 1 and 2: keep the steps away from those.
         let largest = filled().map(|matrix| matrix.largest()).fold(0.0, f64::max);

@@ -69,6 +69,12 @@ impl Batch {
         self.volume_bohr3
     }
 
+    /// The tiles whose bound is above a hundredth of the tolerance: about what a pass costs here.
+    pub fn pair_count(&self, tolerance: f64) -> usize {
+        let staircase = self.staircase(Cutoffs { skip: 0.01 * tolerance, single: 0.0 }, Precision::Double);
+        staircase.rows(true).map(|(_, columns)| columns.len()).sum()
+    }
+
     /// The tiles that these cut-offs give to one precision.
     pub fn staircase(&self, cutoffs: Cutoffs, precision: Precision) -> Staircase<'_> {
         let (least, most) = match precision {

@@ -41,6 +41,19 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A copy that holds only some of the batches.
+    pub fn of_batches(&self, batches: std::ops::Range<usize>) -> Self {
+        let points = batches.start * self.shape.batch_points..batches.end * self.shape.batch_points;
+        Self {
+            molecule: self.molecule.clone(),
+            basis: self.basis.clone(),
+            points: self.points[points.clone()].to_vec(),
+            origins: self.origins[points].to_vec(),
+            batches: self.batches[batches].to_vec(),
+            ..*self
+        }
+    }
+
     /// The points of one batch.
     pub fn points_of(&self, batch: usize) -> &[GridPoint] {
         &self.points[batch * self.shape.batch_points..][..self.shape.batch_points]
