@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from pyscf import gto, lib
+from pyscf.data import elements
 from pyscf.dft import gen_grid, radi
 
 from .. import Partition, Quadrature
@@ -24,7 +25,8 @@ def partition_of(mol: gto.Mole, radii_adjust: Any, atomic_radii: Any, becke_sche
         return None
     if not callable(radii_adjust) or atomic_radii is None:
         return Partition(_SCHEMES[becke_scheme])
-    radii = np.asarray(atomic_radii)[radi._atomic_radii_charges(mol)]
+    numbers = [gto.charge(elements._std_symbol_without_ghost(symbol)) for symbol in mol.elements]
+    radii = np.asarray(atomic_radii)[numbers]
     if radii_adjust not in _RADIUS_POWERS or np.any(radii <= 0):
         return None
     return Partition(_SCHEMES[becke_scheme], radii ** _RADIUS_POWERS[radii_adjust])
