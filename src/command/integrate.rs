@@ -11,6 +11,7 @@ use super::memory;
 use super::options::Options;
 use super::problem::Problem;
 use super::progress::ProgressBar;
+use super::ranks::Ranks;
 use super::report::{self, Record};
 use super::run::Runner;
 
@@ -18,18 +19,20 @@ use super::run::Runner;
 pub type Outputs = BTreeMap<&'static str, OutputFile>;
 
 /// All that can be refused without integrating is refused first, for every file and frame.
-pub fn execute(options: &Options) -> anyhow::Result<String> {
+pub fn execute(options: &Options, ranks: Ranks) -> anyhow::Result<String> {
     let functionals = options.functionals()?;
     if let Some(option) = options.output.option_for_one_functional().filter(|_| functionals.len() > 1) {
         bail!("{option} is of one functional, but {} are given", functionals.len());
     }
-    let mut outputs = check_outputs(options)?;
-    let mut settings = options.settings();
+    let mut outputs = if ranks.is_first() { check_outputs(options)? } else { Outputs::new() };
+    let mut settings = options.settings().with_part(ranks.index, ranks.count);
+    settings.gpu_index = ranks.index_on_machine;
     let bar = ProgressBar::start(settings.progress.clone());
     let entries = entries::read(&options.input, &bar)?;
     for alike in entries.chunk_by(Entry::shares_density_with) {
         memory::check(options, &alike[0]).with_context(|| alike[0].name())?;
     }
+    ranks.check()?;
 
     let mut records = Vec::new();
     for alike in entries.chunk_by(Entry::shares_density_with) {
@@ -37,7 +40,8 @@ pub fn execute(options: &Options) -> anyhow::Result<String> {
         let problem = Problem::new(options, &alike[0])?;
         for entry in alike {
             bar.set_place(records.len(), entries.len());
-            let runner = Runner { options, functionals: &functionals, entry, problem: &problem, bar: &bar };
+            let runner =
+                Runner { options, functionals: &functionals, entry, problem: &problem, bar: &bar, ranks };
             let outcome = runner.run(&mut settings, &mut outputs)?;
             records.push(Record { entry, facts: problem.facts.clone(), outcome });
         }

@@ -10,9 +10,12 @@ mod functionals;
 mod grid_options;
 mod integrate;
 mod memory;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod options;
 mod problem;
 mod progress;
+mod ranks;
 mod report;
 mod run;
 
@@ -24,6 +27,7 @@ use anyhow::Context;
 use clap::Parser;
 
 use self::options::Options;
+use self::ranks::{OtherFailed, Ranks};
 
 /// Integrates the exchange-correlation energy and potential matrix of a molecule's density.
 #[derive(Parser)]
@@ -42,6 +46,7 @@ struct Command {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     match execute(&Command::parse_from(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<OtherFailed>() => ExitCode::FAILURE,
         Err(error) => {
             let lines: Vec<_> = format!("{error:#}").lines().map(report::printable).collect();
             eprintln!("error: {}", lines.join("\n"));
@@ -53,10 +58,14 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 /// Nothing reaches standard output unless all the work succeeded.
 fn execute(command: &Command) -> anyhow::Result<()> {
     let options = &command.options;
-    let text = if options.list_functionals {
-        functionals::list()?
-    } else {
-        options.work.threads()?.install(|| integrate::execute(options))?
+    let work = |ranks: Ranks| {
+        let text = if options.list_functionals {
+            functionals::list()?
+        } else {
+            options.work.threads(ranks)?.install(|| integrate::execute(options, ranks))?
+        };
+        Ok(ranks.is_first().then_some(text))
     };
+    let Some(text) = Ranks::run(work)? else { return Ok(()) };
     writeln!(std::io::stdout(), "{text}").context("cannot print the report")
 }

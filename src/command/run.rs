@@ -12,9 +12,11 @@ use super::integrate::Outputs;
 use super::options::Options;
 use super::problem::Problem;
 use super::progress::ProgressBar;
+use super::ranks::{Additive, Ranks};
 
 pub struct Outcome {
     pub backend: BackendInfo,
+    pub ranks: usize,
     pub points: usize,
     pub energies: Energies,
     pub balance: Balance,
@@ -41,6 +43,12 @@ pub struct ByAtom {
     pub exc: Vec<Array1<f64>>,
 }
 
+impl Additive for ByAtom {
+    fn numbers(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.electrons.iter_mut().chain(self.exc.iter_mut().flatten())
+    }
+}
+
 /// The times of a job that ran once or more.
 #[derive(Clone, Copy)]
 pub struct Timing {
@@ -54,6 +62,7 @@ pub struct Runner<'a> {
     pub entry: &'a Entry,
     pub problem: &'a Problem,
     pub bar: &'a ProgressBar,
+    pub ranks: Ranks,
 }
 
 impl Runner<'_> {
@@ -65,7 +74,9 @@ impl Runner<'_> {
         settings.device = Some(integrator.device().clone());
         let (outcome, arrays) = self.jobs(&mut integrator, setup_seconds)?;
         drop(integrator);
-        cubes::write(self, settings, outputs)?;
+        if self.ranks.is_first() {
+            cubes::write(self, &settings.clone().with_part(0, 1), outputs)?;
+        }
         self.bar.show("writing");
         for (name, array) in ["vxc", "fxc"].into_iter().zip(arrays) {
             outputs.remove(name).zip(array).map(|(file, array)| file.write_npy(&array)).transpose()?;
@@ -100,9 +111,20 @@ impl Runner<'_> {
         let response = self.problem.trials.as_ref().map(|trials| self.response(integrator, trials));
         let (changes, kernel) = response.transpose()?.unzip();
         let balance = Balance::new(self.entry, self.problem, energies.electrons);
-        let (backend, points) = (integrator.backend().clone(), integrator.point_count());
-        let outcome =
-            Outcome { backend, points, energies, balance, by_atom, setup_seconds, build, gradient, kernel };
+        let (backend, ranks) = (integrator.backend().clone(), self.ranks.count);
+        let points = self.ranks.add_up(integrator.point_count() as f64)? as usize;
+        let outcome = Outcome {
+            backend,
+            ranks,
+            points,
+            energies,
+            balance,
+            by_atom,
+            setup_seconds,
+            build,
+            gradient,
+            kernel,
+        };
         Ok((outcome, [vxc, changes]))
     }
 
@@ -135,12 +157,14 @@ impl Runner<'_> {
         })
     }
 
-    fn timed<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> anyhow::Result<(T, f64)> {
+    /// The time includes adding up the processes' results.
+    fn timed<T: Additive>(&self, job: impl FnOnce() -> Result<T, Error>) -> anyhow::Result<(T, f64)> {
         let start = Instant::now();
-        Ok((job().map_err(|error| self.name_the_file(error))?, start.elapsed().as_secs_f64()))
+        let own = job().map_err(|error| self.name_the_file(error))?;
+        Ok((self.ranks.add_up(own)?, start.elapsed().as_secs_f64()))
     }
 
-    fn repeat<T>(
+    fn repeat<T: Additive>(
         &self,
         stage: &'static str,
         mut job: impl FnMut() -> Result<T, Error>,

@@ -3,6 +3,8 @@
 mod batches;
 mod invariance;
 mod outputs;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod refusals;
 mod reports;
 

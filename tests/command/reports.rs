@@ -79,3 +79,21 @@ fn a_files_name_cannot_steer_the_terminal() {
         !folder.text(name).contains('\u{1b}') && !folder.text(&format!("{name} {name}")).contains('\u{1b}')
     );
 }
+
+#[test]
+fn a_preset_brings_its_settings_unless_they_are_given() {
+    let folder = Folder::new();
+    let grid =
+        |words: &str| folder.json(&format!("water.xyz --basis sto-3g --grid PySCF-0 {words}"))["grid"].take();
+    let mut expected = serde_json::json!({
+        "size": "pyscf-0", "element_sizes": {}, "radial": "treutler-ahlrichs", "pruning": "nwchem",
+        "partition": "becke", "size_adjustment": "treutler",
+    });
+    assert_eq!(grid(""), expected);
+    expected["element_sizes"] = serde_json::json!({"H": "20x50", "Fe": "fine"});
+    (expected["partition"], expected["size_adjustment"]) = ("lko".into(), "none".into());
+    assert_eq!(grid("--partition lko --size-adjustment none --element-grid h=20x50,Fe=fine"), expected);
+    for (words, cause) in [("Xx=fine", "unknown element"), ("H", "as in Fe="), ("H=9x9", "no Lebedev rule")] {
+        assert!(folder.refusal(&format!("water.xyz --basis sto-3g --element-grid {words}")).contains(cause));
+    }
+}

@@ -6,6 +6,8 @@ use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use xc_integrate::{Backend, Settings};
 
+use crate::command::ranks::Ranks;
+
 #[derive(Args)]
 #[command(next_help_heading = "Work")]
 pub struct WorkOptions {
@@ -15,7 +17,7 @@ pub struct WorkOptions {
     /// Where the work runs
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     backend: BackendName,
-    /// CPU threads [default: all cores]
+    /// CPU threads of each process [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// GPUs that share the work
@@ -40,8 +42,9 @@ enum BackendName {
 
 impl WorkOptions {
     /// The pool for all the work, so that the readers keep to the number of threads too.
-    pub fn threads(&self) -> anyhow::Result<rayon::ThreadPool> {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+    pub fn threads(&self, ranks: Ranks) -> anyhow::Result<rayon::ThreadPool> {
+        let threads = self.threads.map_or_else(|| ranks.share_of_cores(), |threads| Ok(threads.into()))?;
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
         builder.build().context("the threads could not be started")
     }
 

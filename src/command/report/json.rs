@@ -42,6 +42,7 @@ fn object(options: &Options, functionals: &[Functional], record: &Record) -> Val
             "restricted": facts.spin == Spin::Restricted,
             "grid": options.grid.json(),
             "points": outcome.points,
+            "ranks": outcome.ranks,
             "tolerance": options.settings().tolerance_hartree,
             "backend": outcome.backend.backend.to_string(),
             "device": outcome.backend.device,

@@ -31,6 +31,7 @@ fn inputs(options: &Options, functionals: &[Functional], record: &Record) -> Row
     rows.push(("grid", format!("{}, {} points", options.grid, outcome.points)));
     rows.push(("density", format!("{}; {}", facts.source, facts.spin.name())));
     rows.push(backend_row(&outcome.backend));
+    rows.extend((outcome.ranks > 1).then(|| ("ranks", outcome.ranks.to_string())));
     rows
 }
 
