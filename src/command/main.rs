@@ -13,6 +13,7 @@ mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod options;
+mod portability;
 mod problem;
 mod progress;
 mod ranks;
@@ -38,6 +39,8 @@ use self::ranks::{OtherFailed, Ranks};
     subcommand_negates_reqs = true
 )]
 struct Command {
+    #[command(subcommand)]
+    subcommand: Option<portability::Portability>,
     #[command(flatten)]
     options: Options,
 }
@@ -59,7 +62,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn execute(command: &Command) -> anyhow::Result<()> {
     let options = &command.options;
     let work = |ranks: Ranks| {
-        let text = if options.list_functionals {
+        let text = if let Some(subcommand) = &command.subcommand {
+            subcommand.execute()?
+        } else if options.list_functionals {
             functionals::list()?
         } else {
             options.work.threads(ranks)?.install(|| integrate::execute(options, ranks))?

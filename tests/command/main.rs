@@ -3,6 +3,7 @@
 mod batches;
 mod invariance;
 mod outputs;
+mod portability;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod refusals;
