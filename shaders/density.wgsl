@@ -12,11 +12,11 @@ fn operand(place: Place, factor: u32, row: u32) -> Quad {
 }
 
 fn dot_rows(place: Place, factor: u32, x: array<Quad, BAND_ROWS>) -> Quad {
-    let row = place.row;
-    return x[0] * phi(place, factor, row) + x[1] * phi(place, factor, row + 1u)
-        + x[2] * phi(place, factor, row + 2u) + x[3] * phi(place, factor, row + 3u)
-        + x[4] * phi(place, factor, row + 4u) + x[5] * phi(place, factor, row + 5u)
-        + x[6] * phi(place, factor, row + 6u) + x[7] * phi(place, factor, row + 7u);
+    var sum = Quad();
+    for (var row = 0u; row < BAND_ROWS; row++) { // unrolled
+        sum += x[row] * phi(place, factor, place.row + row);
+    }
+    return sum;
 }
 
 // The variable in which a factor meets φ.
@@ -33,7 +33,7 @@ fn put(place: Place, variable: u32, value: Quad, is_first: bool) {
     }
 }
 
-@compute @workgroup_size(POINTS)
+@compute @workgroup_size(INVOCATIONS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
     let place = place_of(group, invocation);
     var tau = Quad();

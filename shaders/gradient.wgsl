@@ -3,6 +3,8 @@
 // Work split: one workgroup a job and matrix; see product.wgsl. P F is formed again in place of being stored.
 // The totals are [function][axis], then [task][axis][point].
 
+const_assert BAND_ROWS == 8u;
+
 // A GGA joins its three sources ∇φ into one, v φ + g·∇φ, which goes by the number 1.
 const IS_GGA = VARIABLES == 4u;
 const SOURCES = select(FACTORS, 2u, IS_GGA);

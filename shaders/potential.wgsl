@@ -1,14 +1,16 @@
 // A batched GEMM: one workgroup forms one tile of V's upper triangle, summing over the points.
 // CPU twin: `cpu::plane::potential`, which has the table of each family's terms.
-// Work split: one workgroup of 8 x 8 invocations a tile and matrix, each holding 4 x 4 elements in registers.
+// Work split: one workgroup a tile and matrix; an invocation holds OWN_ROWS x 4 elements in registers.
 // The operands go through workgroup memory 8 points at a time, and get their potential on the way in.
 
 @group(0) @binding(SCRATCH_BINDING) var<storage, read_write> scratch: array<Quad>;
 
 const SIDE = 8u;
+const ROW_STEP = TILE / OWN_ROWS;
+const INVOCATIONS = ROW_STEP * SIDE;
 const STEP_QUADS = 2u;
 const TERMS = select(FACTORS, 2u, VARIABLES == 4u);
-const_assert TILE == 4u * SIDE && SIDE * SIDE == TILE * STEP_QUADS;
+const_assert TILE == 4u * SIDE;
 
 // [term][quad][row or column]
 var<workgroup> left: array<Quad, TERMS * STEP_QUADS * TILE>;
@@ -56,33 +58,36 @@ fn add_row(sums: vec4<Real>, a: Quad, b: array<Quad, 4>) -> vec4<Real> {
     return vec4(add_dot(sums.x, a, b[0]), add_dot(sums.y, a, b[1]), add_dot(sums.z, a, b[2]), add_dot(sums.w, a, b[3]));
 }
 
-@compute @workgroup_size(SIDE * SIDE)
+@compute @workgroup_size(INVOCATIONS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
     let job = jobs[potential_job(group.y)];
     let tile = job.first_column + group.x;
     if tile >= job.end_column { return; }
     let part = part_of(tasks[job.task]);
     let corner = vec2(job.row, tile) * TILE;
-    // An invocation's rows and columns lie SIDE apart, which keeps its neighbours in other memory banks.
+    // An invocation's rows and columns are spread out, which keeps its neighbours in other memory banks.
     let own = vec2(invocation / SIDE, invocation % SIDE);
-    let line = invocation / STEP_QUADS;
-    let step_quad = invocation % STEP_QUADS;
 
-    var sums = array<vec4<Real>, 4>();
+    var sums = array<vec4<Real>, OWN_ROWS>();
     for (var quad = 0u; quad < QUADS; quad += STEP_QUADS) {
         workgroupBarrier();
-        load_operands(part, group.z, corner.x + line, corner.y + line, quad + step_quad, step_quad * TILE + line);
+        for (var load = invocation; load < TILE * STEP_QUADS; load += INVOCATIONS) {
+            let line = load / STEP_QUADS;
+            let ahead = load % STEP_QUADS;
+            load_operands(part, group.z, corner.x + line, corner.y + line, quad + ahead, ahead * TILE + line);
+        }
         workgroupBarrier();
         for (var layer = 0u; layer < TERMS * STEP_QUADS; layer++) {
             let at = layer * TILE + own;
             let b = array(right[at.y], right[at.y + SIDE], right[at.y + 2u * SIDE], right[at.y + 3u * SIDE]);
-            sums[0] = add_row(sums[0], left[at.x], b);
-            sums[1] = add_row(sums[1], left[at.x + SIDE], b);
-            sums[2] = add_row(sums[2], left[at.x + 2u * SIDE], b);
-            sums[3] = add_row(sums[3], left[at.x + 3u * SIDE], b);
+            for (var row = 0u; row < OWN_ROWS; row++) { // unrolled
+                sums[row] = add_row(sums[row], left[at.x + row * ROW_STEP], b);
+            }
         }
     }
 
     let start = tile_row(part, job, tile, group.z, wave.potentials) * QUADS + invocation;
-    for (var index = 0u; index < 4u; index++) { scratch[start + index * SIDE * SIDE] = sums[index]; }
+    for (var row = 0u; row < OWN_ROWS; row++) { // unrolled
+        scratch[start + row * INVOCATIONS] = sums[row];
+    }
 }

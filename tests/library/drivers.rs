@@ -141,7 +141,10 @@ fn dirac(points: LibxcPoints) {
 fn a_callback_gives_its_functionals_energy_and_matrix() {
     let case = Case::water();
     let mut integrator = case.integrator(&coarse(Backend::Cpu));
-    let callback = Callback::new(Family::Lda, |points| Ok(dirac(points)));
+    let callback = Callback::new(Family::Lda, |points| {
+        dirac(points);
+        Ok(())
+    });
     let (got, wanted) = (
         integrator.exc_vxc(&callback, &case.density),
         integrator.exc_vxc(&functional("lda_x"), &case.density),
@@ -196,7 +199,10 @@ fn evaluate_as_libxc(name: &str, points: LibxcPoints) {
 fn a_callback_serves_every_job() {
     for (case, name) in [(Case::water(), "pbe"), (Case::amino(), "r2scan"), (Case::water(), "r2scan-l")] {
         let (own, density, trial) = (functional(name), &case.density, case.trial(8));
-        let callback = Callback::new(own.family(), |points| Ok(evaluate_as_libxc(name, points)));
+        let callback = Callback::new(own.family(), |points| {
+            evaluate_as_libxc(name, points);
+            Ok(())
+        });
         let mut integrator = case.integrator(&coarse(Backend::Cpu));
         let [got, wanted] = [(&callback).into(), (&own).into()].map(|integrand: xc_integrate::Integrand| {
             let vxc = integrator.exc_vxc(integrand, density).unwrap().vxc;

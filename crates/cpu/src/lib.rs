@@ -47,7 +47,8 @@ impl CpuBackend {
     /// Takes a plan of [this shape](Self::SHAPE), or with another multiple of 64 points in a batch.
     pub fn new(plan: Arc<Plan>, InstructionSet { level, .. }: InstructionSet) -> Self {
         assert!(
-            plan.shape.tile_functions == lanes::TILE && plan.shape.batch_points % lanes::CHUNK_POINTS == 0
+            plan.shape.tile_functions == lanes::TILE
+                && plan.shape.batch_points.is_multiple_of(lanes::CHUNK_POINTS)
         );
         Self { tables: Tables::new(&plan.basis), plan, level, workers: Vec::new() }
     }

@@ -122,14 +122,12 @@ impl<T: Real> Panels<T> {
     }
 }
 
+/// A tile's worth of left rows, and a right row for each column.
+type Term<'a, T> = (&'a [Row<T>; TILE], &'a [Row<T>]);
+
 /// Adds `Σ_terms Σ_points left[row] right[column]` to each element of a panel.
-/// A term is a tile's worth of left rows, and a right row for each column.
 #[simd]
-pub fn add_products<S: Simd, T: Real>(
-    simd: S,
-    terms: &[(&[Row<T>; TILE], &[Row<T>])],
-    panel: &mut [[T; TILE]],
-) {
+pub fn add_products<S: Simd, T: Real>(simd: S, terms: &[Term<T>], panel: &mut [[T; TILE]]) {
     let (height, lanes) = const { (register_rows::<S>(), <Vector<S, T>>::LEN) };
     for (pair, columns) in panel.as_chunks_mut::<2>().0.iter_mut().enumerate() {
         for part in 0..TILE / height {

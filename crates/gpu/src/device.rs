@@ -12,6 +12,7 @@ use xc_integrate_core::pass::PassError;
 use crate::adapter::{Adapter, GpuUnavailable};
 use crate::budget::Budget;
 use crate::slabs::triangle_bytes;
+use crate::tuning::{Tuning, Variant};
 
 /// A submission should take well under a second. After this long the device counts as hung.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -37,6 +38,7 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) budget: Budget,
+    pub(crate) tuning: Arc<Tuning>,
     adapter: Adapter,
     pipelines: Arc<Mutex<HashMap<String, ComputePipeline>>>,
     /// Why the device is gone, once it is.
@@ -52,7 +54,17 @@ impl Gpu {
             noted.get_or_init(|| format!("the device was lost ({reason:?}) {message}").trim_end().to_owned());
         });
         let budget = Budget::new(&device.limits(), adapter.is_discrete());
-        Self { device, queue, budget, adapter, pipelines: Arc::default(), loss, injected: Arc::default() }
+        let tuning = Arc::new(Tuning::cached(&adapter).unwrap_or_else(|| Tuning::only(Variant::DEFAULT)));
+        Self {
+            device,
+            queue,
+            budget,
+            tuning,
+            adapter,
+            pipelines: Arc::default(),
+            loss,
+            injected: Arc::default(),
+        }
     }
 
     /// What it was opened from.
@@ -73,6 +85,12 @@ impl Gpu {
     pub fn with_memory(mut self, memory_bytes: usize) -> Self {
         self.budget.memory_bytes = memory_bytes;
         self
+    }
+
+    /// Takes this table in place of the cached one. Backends that were made before keep theirs.
+    #[must_use]
+    pub fn with_tuning(self, tuning: Tuning) -> Self {
+        Self { tuning: Arc::new(tuning), ..self }
     }
 
     /// Acts as a device whose buffers are this small.

@@ -19,6 +19,8 @@ mod split;
 mod stage;
 mod sweep;
 mod transfer;
+mod tuning;
+mod unroll;
 mod wave;
 
 use std::sync::Arc;
@@ -31,6 +33,7 @@ pub use crate::adapter::{Adapter, AdapterReport, GpuUnavailable, survey_adapters
 pub use crate::device::{Fault, Gpu};
 use crate::resident::Resident;
 use crate::sweep::Sweep;
+pub use crate::tuning::{Tuning, Variant, build_seconds};
 
 /// Runs passes as WGSL compute shaders.
 pub struct GpuBackend {

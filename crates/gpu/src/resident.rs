@@ -12,6 +12,7 @@ use xc_integrate_core::plan::Plan;
 use crate::device::Gpu;
 use crate::flat_basis::FlatBasis;
 use crate::records::{BINDINGS, POINTS, Task, in_steps};
+use crate::tuning::Bins;
 
 /// A batch's points in f64, and in steps.
 type Points = [[f64; POINTS]; 4];
@@ -40,6 +41,7 @@ struct Cut {
 
 pub struct Resident {
     pub basis: FlatBasis,
+    pub bins: Bins,
     /// The shells and the primitives.
     pub basis_buffers: [Buffer; 2],
     pub bindings: wgpu::BindGroupLayout,
@@ -71,6 +73,7 @@ impl Resident {
                 gpu.upload("primitives", &basis.primitives)?,
             ],
             basis,
+            bins: Bins::new(plan),
             layout: gpu.device.create_pipeline_layout(&layout),
             bindings,
             scratch: [gpu.buffer("functions", 0)?, gpu.buffer("functions", 0)?],

@@ -16,9 +16,17 @@ use crate::records::{
     SHELL_SLICES, SMALL_PEAK, STEP_BOHR, TILE, aliases,
 };
 use crate::stage::{Stage, derivative_count};
+use crate::tuning::Variant;
+use crate::unroll::unroll;
 
 /// A source holds only what its stage depends on, so that unlike passes share most of their pipelines.
-pub fn stage(stage: Stage, precision: Precision, pass: &Pass, forms: &[Form], has_f64: bool) -> String {
+pub fn stage(
+    (stage, precision): (Stage, Precision),
+    variant: Variant,
+    pass: &Pass,
+    forms: &[Form],
+    has_f64: bool,
+) -> String {
     let shape = || {
         constant("VARIABLES", unsigned(pass.pointwise.signature().variables.count()))
             + &constant("DERIVATIVES", unsigned(derivative_count(pass)))
@@ -29,18 +37,28 @@ pub fn stage(stage: Stage, precision: Precision, pass: &Pass, forms: &[Form], ha
             [&plane(precision), &write_shell(pass, precision, forms), shaders::COLLOCATE].concat()
         }
         Stage::Gather => [shaders::SLAB, shaders::GATHER].concat(),
-        Stage::Density => [shaders::PRODUCT, shaders::DENSITY].concat(),
+        Stage::Density => with_product(shaders::DENSITY, variant.density_rows(precision)),
         Stage::Pointwise => {
             let program = pass.pointwise.program().to_wgsl("program");
             [&signature(pass), &reports(), &plane(precision), &program, shaders::TAILS, shaders::POINTWISE]
                 .concat()
         }
         Stage::Relay => [&signature(pass), &plane(precision), shaders::TAILS, shaders::RELAY].concat(),
-        Stage::Potential => shaders::POTENTIAL.to_owned(),
+        Stage::Potential => with_counts(shaders::POTENTIAL, &[("OWN_ROWS", variant.potential_rows())]),
         Stage::Scatter => [adder(has_f64), shaders::TOTALS, shaders::SLAB, shaders::SCATTER].concat(),
-        Stage::Gradient => [adder(has_f64), shaders::TOTALS, shaders::PRODUCT, shaders::GRADIENT].concat(),
+        // Its other sums leave no registers for a larger tile.
+        Stage::Gradient => [adder(has_f64), shaders::TOTALS, &with_product(shaders::GRADIENT, 8)].concat(),
     };
     [&prelude(precision, has_f64), &shape(), shaders::COMMON, &own].concat()
+}
+
+fn with_product(source: &str, rows: usize) -> String {
+    let tile = [("BAND_ROWS", rows), ("BAND_FOURS", rows / 4), ("FETCHES", 4 * rows / TILE)];
+    with_counts(&[shaders::PRODUCT, source].concat(), &tile)
+}
+
+fn with_counts(source: &str, values: &[(&str, usize)]) -> String {
+    counts(values) + &unroll(source, values)
 }
 
 /// The types, records and constants that no pass changes.
@@ -185,7 +203,7 @@ mod tests {
 
     #[test]
     fn shaders_without_f64_translate_to_metal_and_hlsl() {
-        translate(&self_test::source(false));
+        let mut sources = std::collections::BTreeSet::from([self_test::source(false)]);
         let matrices = [SymmetricMatrix::new(ndarray::Array2::eye(1).view()).unwrap()];
         let forms = [(0, Harmonics::Spherical), (2, Harmonics::Cartesian), (6, Harmonics::Spherical)];
         for variables in [Variables::Density, Variables::Gradient, Variables::Tau, Variables::Laplacian] {
@@ -196,10 +214,12 @@ mod tests {
             {
                 let matrices = &matrices[..pointwise.signature().matrices];
                 let pass = Pass { adjoint, only: Some(Precision::Single), ..Pass::new(pointwise, matrices) };
-                for (step, precision) in Stage::of(&pass, false) {
-                    translate(&stage(step, precision, &pass, &forms, false));
+                for step in Stage::of(&pass, false) {
+                    let of = |variant| stage(step, variant, &pass, &forms, false);
+                    sources.extend(Variant::all(false).into_iter().map(of));
                 }
             }
         }
+        sources.iter().for_each(|source| translate(source));
     }
 }

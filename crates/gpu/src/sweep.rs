@@ -15,6 +15,7 @@ use crate::slabs::{self, Slab, elements_in};
 use crate::source;
 use crate::stage::Stage;
 use crate::transfer::Submission;
+use crate::tuning::Variant;
 use crate::wave::{ROW_BYTES, Wave};
 
 /// The header has a bit for each.
@@ -23,13 +24,15 @@ const MOST_MATRICES: usize = u32::BITS as usize;
 /// The batches whose jobs are listed at once, while the device works on the wave before.
 const BATCHES_A_STEP: usize = 512;
 
+/// The stages of a pass in one variant.
+type Pipelines = [(Stage, Precision, ComputePipeline)];
+
 pub struct Sweep<'a> {
     gpu: &'a Gpu,
     resident: &'a mut Resident,
     plan: &'a Plan,
     pass: &'a Pass<'a>,
     scale: FixedPoint,
-    stages: Vec<(Stage, Precision, ComputePipeline)>,
     slabs: Vec<Slab>,
     /// The latest wave. It is read once the next has been submitted, so that the device never waits.
     in_flight: Option<(Vec<(usize, Guess)>, Submission)>,
@@ -37,7 +40,7 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    /// Compiles what is new, and uploads the matrices.
+    /// Uploads the matrices.
     pub fn new(
         gpu: &'a Gpu,
         resident: &'a mut Resident,
@@ -49,15 +52,9 @@ impl<'a> Sweep<'a> {
         if pass.matrices.len() > MOST_MATRICES {
             return Err(PassError::Device(format!("it takes at most {MOST_MATRICES} matrices a pass")));
         }
-        let has_f64 = gpu.adapter().has_f64();
-        let compile = |(stage, precision)| {
-            let source = source::stage(stage, precision, pass, &resident.basis.forms, has_f64);
-            Ok((stage, precision, gpu.pipeline(source, Some(&resident.layout))?))
-        };
-        let stages = Stage::of(pass, has_f64).into_iter().map(compile).collect::<Result<_, PassError>>()?;
         let slabs = slabs::upload(gpu, pass, plan.basis.function_count())?;
         let harvest = Harvest::new(gpu, plan, pass, scale);
-        Ok(Self { gpu, resident, plan, pass, scale, stages, slabs, in_flight: None, harvest })
+        Ok(Self { gpu, resident, plan, pass, scale, slabs, in_flight: None, harvest })
     }
 
     /// Does every batch, then those whose guess failed, and so on. Returns the output and a bound on its totals.
@@ -75,19 +72,48 @@ impl<'a> Sweep<'a> {
         Ok((PassOutput { matrices, ..output }, bound))
     }
 
-    fn run_round(&mut self, mut guesses: &[(usize, Guess)]) -> Result<(), PassError> {
-        while let Some(&(batch, _)) = guesses.first() {
-            let index = self.resident.region_of(batch);
-            let inside;
-            (inside, guesses) = guesses
-                .split_at(guesses.partition_point(|&(batch, _)| self.resident.region_of(batch) == index));
-            let region = self.resident.region(self.gpu, self.plan, index)?;
-            self.run_region(&region, inside)?;
+    /// The batches of each variant go in waves of their own.
+    fn run_round(&mut self, guesses: &[(usize, Guess)]) -> Result<(), PassError> {
+        let chosen = self.gpu.tuning.choose(&self.resident.bins, self.pass.pointwise.signature().variables);
+        for (_, &variant) in
+            chosen.iter().enumerate().filter(|(bin, variant)| !chosen[..*bin].contains(variant))
+        {
+            let own =
+                guesses.iter().filter(|(batch, _)| chosen[self.resident.bins.of_batch(*batch)] == variant);
+            let own: Vec<_> = own.map(|&(batch, guess)| (batch, variant.split(guess))).collect();
+            if !own.is_empty() {
+                self.run_variant(&self.compile(variant)?, &own)?;
+            }
         }
         self.replace_in_flight(None)
     }
 
-    fn run_region(&mut self, region: &Region, guesses: &[(usize, Guess)]) -> Result<(), PassError> {
+    fn compile(&self, variant: Variant) -> Result<Box<Pipelines>, PassError> {
+        let has_f64 = self.gpu.adapter().has_f64();
+        let compile = |stage: (Stage, Precision)| {
+            let source = source::stage(stage, variant, self.pass, &self.resident.basis.forms, has_f64);
+            Ok((stage.0, stage.1, self.gpu.pipeline(source, Some(&self.resident.layout))?))
+        };
+        Stage::of(self.pass, has_f64).into_iter().map(compile).collect()
+    }
+
+    fn run_variant(&mut self, stages: &Pipelines, mut guesses: &[(usize, Guess)]) -> Result<(), PassError> {
+        while let Some(&(batch, _)) = guesses.first() {
+            let index = self.resident.region_of(batch);
+            let count =
+                guesses.iter().take_while(|(batch, _)| self.resident.region_of(*batch) == index).count();
+            let region = self.resident.region(self.gpu, self.plan, index)?;
+            self.run_region(stages, &region, guesses.split_off(..count).expect("counted among them"))?;
+        }
+        Ok(())
+    }
+
+    fn run_region(
+        &mut self,
+        stages: &Pipelines,
+        region: &Region,
+        guesses: &[(usize, Guess)],
+    ) -> Result<(), PassError> {
         let (plan, pass, has_f64) = (self.plan, self.pass, self.gpu.adapter().has_f64());
         let of_batch = |&(batch, guess): &(usize, Guess)| {
             Wave::of_batch(pass, &plan.batches[batch], (batch, guess), region.task(batch), has_f64)
@@ -96,15 +122,15 @@ impl<'a> Sweep<'a> {
         for step in guesses.chunks(BATCHES_A_STEP) {
             for one in step.par_iter().with_min_len(32).map(of_batch).collect::<Vec<_>>() {
                 if !wave.has_room_for(&one, self.gpu.budget) {
-                    self.submit(region, mem::take(&mut wave))?;
+                    self.submit(stages, region, mem::take(&mut wave))?;
                 }
                 wave.append(one);
             }
         }
-        self.submit(region, wave)
+        self.submit(stages, region, wave)
     }
 
-    fn submit(&mut self, region: &Region, wave: Wave) -> Result<(), PassError> {
+    fn submit(&mut self, stages: &Pipelines, region: &Region, wave: Wave) -> Result<(), PassError> {
         let (gpu, sizes) = (self.gpu, self.harvest.returned_bytes(wave.tasks.len()));
         let mut scratch =
             |plane: usize| self.resident.scratch(gpu, plane, wave.rows[plane] * ROW_BYTES[plane]);
@@ -125,7 +151,7 @@ impl<'a> Sweep<'a> {
         };
         let groups = self.slabs.iter().map(bind).collect::<Result<Vec<_>, PassError>>()?;
         let mut dispatches = Vec::new();
-        for (stage, precision, pipeline) in &self.stages {
+        for (stage, precision, pipeline) in stages {
             let workgroups = stage.workgroups(*precision, self.pass, &wave);
             let visited = if stage.visits_slabs() { &groups[..] } else { &groups[..1] };
             dispatches.extend(visited.iter().map(|group| (pipeline, group, workgroups)));

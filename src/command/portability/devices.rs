@@ -1,7 +1,7 @@
 //! `xc-integrate devices`.
 
 use xc_integrate::InstructionSet;
-use xc_integrate_gpu::{AdapterReport, GpuUnavailable, survey_adapters};
+use xc_integrate_gpu::{AdapterReport, GpuUnavailable, Tuning, survey_adapters};
 
 pub fn execute() -> String {
     let adapters = survey_adapters();
@@ -29,6 +29,7 @@ fn adapter(report: &AdapterReport) -> String {
         ("driver", report.adapter.driver()),
         ("precision", precision.to_owned()),
         ("self-test", self_test),
+        ("tuned", if Tuning::cached(&report.adapter).is_some() { "yes" } else { "no" }.to_owned()),
         ("auto takes it", format!("{}: {}", if report.is_chosen { "yes" } else { "no" }, report.reason)),
     ];
     block(report.adapter.name(), &lines)

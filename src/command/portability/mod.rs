@@ -5,6 +5,7 @@ mod devices;
 mod problems;
 mod report;
 mod source;
+mod tune;
 
 use clap::Subcommand;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
@@ -13,6 +14,8 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 pub enum Portability {
     /// List the CPU and each GPU adapter: its precision, its self-test, and whether `--backend auto` takes it
     Devices,
+    /// Time the variants of the shaders on the GPU, and keep the times for later runs to choose by
+    Tune,
     /// Time a fixed set of problems on each instruction set and the GPU, check the results, and write a CSV file
     Bench(bench::BenchOptions),
     /// Merge the CSV files of any machines and programs into one HTML page
@@ -24,6 +27,7 @@ impl Portability {
     pub fn execute(&self) -> anyhow::Result<String> {
         match self {
             Self::Devices => Ok(devices::execute()),
+            Self::Tune => tune::execute(),
             Self::Bench(options) => bench::execute(options),
             Self::Report(options) => report::execute(options),
         }

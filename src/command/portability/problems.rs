@@ -10,6 +10,11 @@ use xc_integrate::{
     superposed_atoms,
 };
 use xc_integrate_core::basis::Overlap;
+use xc_integrate_core::grid::Grid;
+use xc_integrate_core::pass::SymmetricMatrix;
+use xc_integrate_core::plan::Plan;
+use xc_integrate_cpu::make_plan;
+use xc_integrate_gpu::GpuBackend;
 
 const GRID: &str = "fine";
 const TOLERANCE_HARTREE: f64 = 1e-9;
@@ -39,6 +44,9 @@ pub const RECIPES: [Recipe; 3] = [
     recipe!("caffeine", "def2-SVP", "r2SCAN"),
     recipe!("progesterone", "def2-SVP", "B3LYP"),
 ];
+
+/// It has batches of every size that the tuner asks for.
+pub const FOR_TUNING: Recipe = recipe!("progesterone", "def2-TZVP", "PBE");
 
 impl fmt::Display for Recipe {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -79,6 +87,14 @@ impl Problem {
     pub fn integrator(&self, settings: &Settings) -> anyhow::Result<Integrator> {
         let settings = settings.clone().with_grid(GRID.parse()?).with_tolerance(TOLERANCE_HARTREE);
         Ok(Integrator::new(&self.molecule, &self.basis, &settings)?)
+    }
+
+    /// The plan that a GPU would run, and the density as a pass takes it.
+    pub fn for_gpu(&self) -> anyhow::Result<(Plan, SymmetricMatrix)> {
+        let (molecule, basis) = (self.molecule.clone(), self.basis.clone());
+        let grid = Grid::new(&molecule, &GRID.parse()?)?;
+        let density = SymmetricMatrix::new(self.density.view()).expect("it has been integrated");
+        Ok((make_plan(molecule, basis, (&grid).into(), GpuBackend::SHAPE, TOLERANCE_HARTREE), density))
     }
 
     /// The largest error in Exc or Vxc, if it is within the tolerance.

@@ -41,15 +41,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A copy that holds only some of the batches.
-    pub fn of_batches(&self, batches: std::ops::Range<usize>) -> Self {
-        let points = batches.start * self.shape.batch_points..batches.end * self.shape.batch_points;
+    /// A copy that holds only these batches.
+    pub fn of_batches(&self, batches: impl Iterator<Item = usize> + Clone) -> Self {
+        let count = self.shape.batch_points;
+        let points = || batches.clone().flat_map(|batch| batch * count..(batch + 1) * count);
         Self {
             molecule: self.molecule.clone(),
             basis: self.basis.clone(),
-            points: self.points[points.clone()].to_vec(),
-            origins: self.origins[points].to_vec(),
-            batches: self.batches[batches].to_vec(),
+            points: points().map(|point| self.points[point]).collect(),
+            origins: points().map(|point| self.origins[point]).collect(),
+            batches: batches.map(|batch| self.batches[batch].clone()).collect(),
             ..*self
         }
     }

@@ -81,9 +81,8 @@ impl<T: Real> Plane<T> {
                             *sum = Wide::load(simd, third, at).mul_add(factor * x, *sum);
                         }
                     }
-                    for axis in 0..3 {
-                        sums[axis] =
-                            Wide::load(simd, &phi.derivative(1 + axis)[row], at).mul_add(y, sums[axis]);
+                    for (axis, sum) in sums.iter_mut().enumerate() {
+                        *sum = Wide::load(simd, &phi.derivative(1 + axis)[row], at).mul_add(y, *sum);
                     }
                 }
                 for axis in 0..3 {

@@ -118,15 +118,8 @@ fn add_whole_batches(
     batches: &[usize],
     output: &mut PassOutput,
 ) -> Result<(), PassError> {
-    let part = Plan {
-        molecule: plan.molecule.clone(),
-        basis: plan.basis.clone(),
-        tolerance: plan.tolerance * batches.len() as f64 / plan.batches.len() as f64,
-        points: pick(&plan.points, batches, POINTS),
-        origins: pick(&plan.origins, batches, POINTS),
-        batches: pick(&plan.batches, batches, 1),
-        ..*plan
-    };
+    let tolerance = plan.tolerance * batches.len() as f64 / plan.batches.len() as f64;
+    let part = Plan { tolerance, ..plan.of_batches(batches.iter().copied()) };
     let arrays: Vec<_> =
         pass.arrays.chunks(plan.points.len()).flat_map(|array| pick(array, batches, POINTS)).collect();
     let electrons = pass.batch_electrons.map(|known| pick(known, batches, 1));

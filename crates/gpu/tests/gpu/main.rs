@@ -8,6 +8,7 @@ mod functionals;
 mod limits;
 mod pairs;
 mod passes;
+mod tuning;
 
 use std::sync::{Arc, LazyLock};
 
