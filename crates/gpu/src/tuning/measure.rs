@@ -19,7 +19,10 @@ const MOST_BATCHES: usize = 4096;
 const WAVES: usize = 16;
 
 /// The fastest of so many runs counts. The first also compiles and uploads.
-const RUNS: usize = 3;
+const RUNS: usize = 2;
+
+/// The variants take turns so many times, since a device's speed drifts.
+const ROUNDS: usize = 2;
 
 impl Tuning {
     /// Times every variant on the batches of this plan that are nearest to each bin's size.
@@ -38,8 +41,9 @@ impl Tuning {
                 }
                 let pairs: usize =
                     sample.batches.iter().map(|batch| 1 + batch.pair_count(plan.tolerance)).sum();
-                for &variant in &variants {
-                    seconds.push(time(variant, &sample)? / pairs as f64);
+                seconds.resize(variants.len(), f64::INFINITY);
+                for index in (0..variants.len()).cycle().take(ROUNDS * variants.len()) {
+                    seconds[index] = seconds[index].min(time(variants[index], &sample)? / pairs as f64);
                 }
             }
         }

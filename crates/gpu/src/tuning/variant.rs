@@ -24,7 +24,7 @@ impl Variant {
     pub fn all(has_f64: bool) -> Vec<Self> {
         let mut variants = Vec::new();
         for (density_rows, is_all_double) in [(8, false), (16, false), (32, false), (8, true), (32, true)] {
-            variants.extend([4, 2, 8].map(|potential_rows| Self {
+            variants.extend([4, 8].map(|potential_rows| Self {
                 density_rows,
                 potential_rows,
                 is_all_double,

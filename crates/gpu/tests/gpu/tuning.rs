@@ -6,7 +6,7 @@ use xc_integrate_core::pass::{Adjoint, Pass, Variables};
 use xc_integrate_core::plan::Plan;
 use xc_integrate_gpu::{Gpu, Tuning, Variant};
 
-use crate::{CHAIN, GPUS, TOLERANCE, bits, chain, densities, errors, model, reference, run};
+use crate::{CHAIN, GPUS, TOLERANCE, bits, densities, errors, model, plan, reference, run, shell};
 
 #[track_caller]
 fn assert_all_match_reference(gpus: &[Gpu], plan: &Arc<Plan>, kind: Variables, adjoint: Adjoint) {
@@ -35,7 +35,9 @@ fn every_variant_matches_the_reference() {
 
 #[test]
 fn a_mix_of_variants_is_right_and_unlike_any_one() {
-    let (gpu, plan) = (&GPUS[0], chain(14, 0.0, TOLERANCE));
+    // The batches at the chain's ends fall in the smallest bin, and the others do not.
+    let shells = [0, 1, 2, 3, 4].map(|degree| shell(degree, &[(0.4, 1.0)]));
+    let (gpu, plan) = (&GPUS[0], plan(&shells, 10, 0.0, TOLERANCE));
     let mut table: serde_json::Value = Tuning::only(Variant::DEFAULT).to_json(gpu.adapter()).parse().unwrap();
     let variants = Variant::all(gpu.adapter().has_f64());
     let favouring =
