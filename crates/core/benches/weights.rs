@@ -1,4 +1,5 @@
 //! Times a grid's weights and their derivatives on some molecules, and fits how that grows with the atoms.
+//! Also gives the modelled imbalance of 64 parts in 6-31G*.
 //!
 //! usage: `cargo bench -p xc-integrate-core --bench weights -- GRID PARTITION /path/to/MOLECULE.xyz...`
 
@@ -7,9 +8,9 @@ use std::time::Instant;
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
-use xc_integrate_core::grid::{Grid, GridPoint, GridSettings, weight_gradient};
+use xc_integrate_core::grid::{Grid, GridPoint, GridSettings, modelled_imbalance, weight_gradient};
 use xc_integrate_core::molecule::Molecule;
-use xc_integrate_formats::{LengthUnit, read_xyz};
+use xc_integrate_formats::{BasisSet, LengthUnit, read_xyz};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -19,7 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut settings: GridSettings = grid.parse()?;
     settings.partition.scheme = scheme.parse()?;
-    println!("{:>6} {:>10} {:>11} {:>15}", "atoms", "points", "weights, s", "derivatives, s");
+    println!(
+        "{:>6} {:>10} {:>11} {:>15} {:>13}",
+        "atoms", "points", "weights, s", "derivatives, s", "imbalance, %"
+    );
     let mut rows = Vec::new();
     for path in paths {
         let molecule = read_xyz(path, LengthUnit::Angstrom)?;
@@ -29,7 +33,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (gradient, derivatives) =
             fastest(|| weight_gradient(&molecule, &settings.partition, &points, &integrand));
         let atoms = gradient?.len();
-        println!("{atoms:6} {:10} {weights:11.4} {derivatives:15.4}", points.len());
+        let basis = BasisSet::bundled("6-31g*")?.for_molecule(&molecule, None)?;
+        let imbalance = 100.0 * modelled_imbalance(&molecule, &settings, &basis, 64)?;
+        println!("{atoms:6} {:10} {weights:11.4} {derivatives:15.4} {imbalance:13.2}", points.len());
         rows.push([atoms as f64, weights, derivatives].map(f64::ln));
     }
     if rows.len() > 1 {

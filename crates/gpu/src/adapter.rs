@@ -140,7 +140,7 @@ pub struct AdapterReport {
     pub adapter: Adapter,
     /// Whether it could be opened and passed the self-test.
     pub self_test: Result<(), GpuUnavailable>,
-    /// Whether [`Gpu::open_hardware`] takes it.
+    /// Whether it is the first real GPU that [`Gpu::open_nth`] takes.
     pub is_chosen: bool,
     /// Why, or why not.
     pub reason: String,
@@ -166,38 +166,23 @@ pub fn survey_adapters() -> Vec<AdapterReport> {
 }
 
 impl Gpu {
-    /// The best real GPU.
-    pub fn open_hardware() -> Result<Self, GpuUnavailable> {
-        Self::open_nth(0, false)
+    /// One of the equally good best adapters, counting round them: each process of a node passes its own index.
+    pub fn open_nth(index: usize, takes_software: bool) -> Result<Self, GpuUnavailable> {
+        let mut first_failure = None;
+        for equals in Adapter::all().chunk_by_mut(|a, b| a.rank() == b.rank()) {
+            equals.rotate_left(index % equals.len());
+            for adapter in equals {
+                match adapter.open_if_allowed(takes_software) {
+                    Ok(gpu) => return Ok(gpu),
+                    Err(failure) => first_failure = first_failure.or(Some(failure)),
+                }
+            }
+        }
+        Err(first_failure.unwrap_or(GpuUnavailable::NoAdapter))
     }
 
     /// The best real GPU or, if there is none, a software adapter.
     pub fn open_any() -> Result<Self, GpuUnavailable> {
         Self::open_nth(0, true)
     }
-
-    /// One of the equally good best adapters, counting round them: each process of a node passes its own index.
-    pub fn open_nth(index: usize, takes_software: bool) -> Result<Self, GpuUnavailable> {
-        Ok(open_equals(index, 1, takes_software)?.remove(0))
-    }
-
-    /// All of the equally good best adapters, to share work evenly among them. There is at least one.
-    pub fn open_all(takes_software: bool) -> Result<Vec<Self>, GpuUnavailable> {
-        open_equals(0, usize::MAX, takes_software)
-    }
-}
-
-/// Up to `count` devices of the best rank that has any, starting with its adapter number `first`.
-fn open_equals(first: usize, count: usize, takes_software: bool) -> Result<Vec<Gpu>, GpuUnavailable> {
-    let mut failures = Vec::new();
-    for equals in Adapter::all().chunk_by_mut(|a, b| a.rank() == b.rank()) {
-        equals.rotate_left(first % equals.len());
-        let open =
-            |adapter: &Adapter| adapter.open_if_allowed(takes_software).map_err(|why| failures.push(why));
-        let opened: Vec<_> = equals.iter().flat_map(open).take(count).collect();
-        if !opened.is_empty() {
-            return Ok(opened);
-        }
-    }
-    Err(failures.into_iter().next().unwrap_or(GpuUnavailable::NoAdapter))
 }

@@ -9,7 +9,7 @@ fn the_survey_agrees_with_what_is_opened() {
     assert!(reports.iter().all(|report| !(report.is_chosen && report.adapter.is_software())));
     let chosen: Vec<_> =
         reports.iter().filter(|report| report.is_chosen).map(|report| report.adapter.name()).collect();
-    match Gpu::open_hardware() {
+    match Gpu::open_nth(0, false) {
         Ok(gpu) => assert_eq!(chosen, [gpu.adapter().name()]),
         Err(why) => assert!(chosen.is_empty() && matches!(why, GpuUnavailable::Software { .. }), "{why}"),
     }
@@ -17,6 +17,5 @@ fn the_survey_agrees_with_what_is_opened() {
 
 #[test]
 fn more_processes_than_adapters_share_them() {
-    let all = Gpu::open_all(true).unwrap();
-    assert_eq!(Gpu::open_nth(3 * all.len(), true).unwrap().description(), all[0].description());
+    assert_eq!(Gpu::open_nth(1000, true).unwrap().description(), Gpu::open_any().unwrap().description());
 }
