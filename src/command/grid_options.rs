@@ -6,7 +6,8 @@ use anyhow::Context;
 use clap::Args;
 use serde_json::{Map, Value, json};
 use xc_integrate::{
-    Element, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, SizeAdjustment,
+    Element, GridSettings, GridSize, Partition, PartitionScheme, Pruning, RadialRule, Settings,
+    SizeAdjustment,
 };
 
 #[derive(Args)]
@@ -30,6 +31,9 @@ pub struct GridOptions {
     /// none, becke or treutler [default: none]
     #[arg(long, value_name = "SCHEME", help_heading = "Grid")]
     size_adjustment: Option<SizeAdjustment>,
+    /// The grid of a functional's VV10 part, whose cost is quadratic in the points
+    #[arg(long, value_name = "NAME|RxA", default_value_t = Settings::default().vv10_grid.size, help_heading = "Grid")]
+    pub vv10_grid: GridSize,
 }
 
 fn element_size(text: &str) -> anyhow::Result<(Element, GridSize)> {
@@ -64,6 +68,7 @@ impl GridOptions {
             "pruning": grid.pruning.to_string(),
             "partition": grid.partition.scheme.to_string(),
             "size_adjustment": grid.partition.adjustment.to_string(),
+            "vv10_size": self.vv10_grid.to_string(),
         })
     }
 }

@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use xc_integrate_core::pass::{PassError, Site, SymmetricMatrix, Variables};
+use xc_integrate_core::plan::Plan;
 
 use super::energies::sums_by_atom;
 use super::on_grid::Sampled;
@@ -15,6 +16,9 @@ use crate::{Error, Vv10};
 
 /// Points of lower density are left out, as in PySCF. Their ω and κ would be mostly rounding.
 const LEAST_DENSITY: f64 = 1e-8;
+
+/// The share of the tolerance that points of small weight may take with them.
+const DROPPED_SHARE: f64 = 0.05;
 
 /// The energy and its derivatives by the total density.
 pub(super) struct Nonlocal {
@@ -44,8 +48,8 @@ pub(super) fn tabulate(
     let total = total.map_err(|_| PassError::NotFinite)?;
     let sampled = Sampled::new(engine, Variables::Gradient, std::slice::from_ref(&total))?;
     let (plan, rho) = (engine.plan.clone(), sampled.variables.row(0));
-    let counts = |&index: &usize| rho[index] >= LEAST_DENSITY && plan.points[index].weight != 0.0;
-    let kept: Vec<usize> = (0..plan.points.len()).filter(counts).collect();
+    let beta = (3.0 / parameters.b.powi(2)).powf(0.75) / 32.0;
+    let kept = points_that_count(&plan, rho, beta);
     let local = local_values(parameters).run(sampled.variables.select(Axis(1), &kept).view());
     let site = |(&index, local): (&usize, ArrayView1<f64>)| Site {
         position_bohr: plan.points[index].position_bohr,
@@ -57,7 +61,6 @@ pub(super) fn tabulate(
     let own = engine.own_targets(&kept)?;
     let sums = engine.pair_sums(&sites, own.clone(), with_forces)?;
 
-    let beta = (3.0 / parameters.b.powi(2)).powf(0.75) / 32.0;
     let (mut energy, mut by_weight) = (Array1::zeros(rho.len()), Array1::zeros(rho.len()));
     let (mut potential, mut by_position) = (Array2::zeros((4, rho.len())), Array2::zeros((3, rho.len())));
     // A point stands at either end of its pairs, so each derivative takes its sum twice.
@@ -78,6 +81,23 @@ pub(super) fn tabulate(
     }
     let table = Tabulated { exc, spin_electrons, kind: Variables::Gradient, by_weight, potential };
     Ok(Nonlocal { table, total, energy, by_position })
+}
+
+/// Leaves out the points of least weight too, such as those deep in another atom's cell: a tenth of a Becke grid.
+/// The potential is about β, so a point adds about `β w ρ` to the energy and `β w φ²` to a matrix.
+fn points_that_count(plan: &Plan, rho: ArrayView1<f64>, beta: f64) -> Vec<usize> {
+    let size = |&index: &usize| beta * plan.points[index].weight.abs() * rho[index].max(1.0);
+    let mut kept: Vec<usize> = (0..plan.points.len()).filter(|&index| rho[index] >= LEAST_DENSITY).collect();
+    let mut left = DROPPED_SHARE * plan.tolerance;
+    let mut sizes: Vec<f64> = kept.iter().map(size).filter(|&size| size <= left).collect();
+    sizes.sort_unstable_by(f64::total_cmp);
+    let is_dropped = |size: &f64| {
+        left -= size;
+        left >= 0.0
+    };
+    let largest_dropped = sizes.into_iter().take_while(is_dropped).last().unwrap_or(0.0);
+    kept.retain(|index| size(index) >= largest_dropped.max(f64::MIN_POSITIVE));
+    kept
 }
 
 /// From ρ and ∇ρ to ω with its four derivatives, then κ with its four: eqs. 5, 6 and 9.

@@ -97,3 +97,13 @@ fn a_preset_brings_its_settings_unless_they_are_given() {
         assert!(folder.refusal(&format!("water.xyz --basis sto-3g --element-grid {words}")).contains(cause));
     }
 }
+
+#[test]
+fn the_vv10_grid_changes_only_the_vv10_part() {
+    let folder = Folder::new();
+    let [usual, coarse] = ["", "--vv10-grid 10x26"]
+        .map(|option| folder.json(&format!("water.xyz --basis sto-3g --functional vv10 {option}")));
+    let moved = number(&coarse["vv10"]) - number(&usual["vv10"]);
+    assert!((1e-6..1e-2).contains(&moved.abs()), "{moved}");
+    assert_close(&coarse["exc"], number(&usual["exc"]) + moved, 1e-12);
+}

@@ -1,7 +1,7 @@
 //! Rows of values over a chunk of points, and the SIMD arithmetic on them, for both float types.
 
 use std::f64::consts::LN_2;
-use std::ops::{Add, Deref, DerefMut, Mul};
+use std::ops::{Add, Deref, DerefMut, Mul, Sub};
 
 use fearless_simd::prelude::*;
 use xc_integrate_core::plan::Precision;
@@ -192,27 +192,41 @@ const EXP2_SERIES: [f64; 13] = {
     series
 };
 
-impl<S: Simd, T: Real, const N: usize> Add for Block<S, T, N> {
-    type Output = Self;
+macro_rules! lane_by_lane {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<S: Simd, T: Real, const N: usize> $operator for Block<S, T, N> {
+            type Output = Self;
 
-    #[inline(always)]
-    fn add(mut self, other: Self) -> Self {
-        for index in 0..N {
-            self.0[index] += other.0[index];
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for index in 0..N {
+                    self.0[index] = self.0[index].$method(other.0[index]);
+                }
+                self
+            }
         }
-        self
+    )*};
+}
+lane_by_lane!(Add add, Sub sub, Mul mul);
+
+/// `Σ w x`, or `Σ |w x|`.
+#[inline(always)]
+pub fn weighted_sum<S: Simd, T: Real, const ABSOLUTE: bool>(simd: S, weights: &Row<T>, values: &Row<T>) -> T {
+    let mut sum = Wide::<S, T>::zero(simd);
+    for at in Wide::<S, T>::starts() {
+        let mut terms = Wide::<S, T>::load(simd, weights, at) * Wide::load(simd, values, at);
+        for term in terms.0.iter_mut().filter(|_| ABSOLUTE) {
+            *term = term.abs();
+        }
+        sum = sum + terms;
     }
+    sum.sum()
 }
 
-impl<S: Simd, T: Real, const N: usize> Mul for Block<S, T, N> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(mut self, other: Self) -> Self {
-        for index in 0..N {
-            self.0[index] *= other.0[index];
-        }
-        self
+#[inline(always)]
+pub fn add_scaled<T: Real>(total: &mut Row<f64>, part: &Row<T>, factor: f64) {
+    for (total, &part) in total.iter_mut().zip(part) {
+        *total += factor * part.into();
     }
 }
 

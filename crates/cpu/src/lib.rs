@@ -62,7 +62,7 @@ impl Backend for CpuBackend {
     }
 
     fn pair_sums(&mut self, pairs: &Pairs) -> Result<Vec<PairSums>, PassError> {
-        pairs::pair_sums(self.level, pairs)
+        pairs::pair_sums(self.level, pairs, self.plan.tolerance)
     }
 }
 

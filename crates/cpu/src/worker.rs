@@ -11,7 +11,7 @@ use xc_integrate_core::pass::{Adjoint, Guess, Observed, Profile, Stage, Variable
 use crate::accumulator::Accumulator;
 use crate::collocate::Chunk;
 use crate::factor::Factor;
-use crate::lanes::{CHUNK_POINTS, Row, Rows, Wide};
+use crate::lanes::{CHUNK_POINTS, Row, Rows, Wide, weighted_sum};
 use crate::plane::Plane;
 use crate::sweep::Sweep;
 
@@ -175,7 +175,7 @@ impl Worker {
                 }
             }
             self.electrons[matrix] +=
-                weighted_sum::<S, true>(simd, &chunk.weights, &self.inputs[place.start]);
+                weighted_sum::<S, f64, true>(simd, &chunk.weights, &self.inputs[place.start]);
         }
         self.stopwatch.lap(Stage::Density);
         let inputs = self.inputs[..program.input_count()].as_flattened();
@@ -247,7 +247,7 @@ impl Worker {
         let (signature, points) = (sweep.pass.pointwise.signature(), offset..offset + CHUNK_POINTS);
         for index in 0..signature.sums {
             self.sums[set * signature.sums + index] +=
-                weighted_sum::<S, false>(simd, &chunk.weights, &self.outputs[index]);
+                weighted_sum::<S, f64, false>(simd, &chunk.weights, &self.outputs[index]);
         }
         for index in 0..signature.arrays_out {
             let values = ArrayView1::from(&self.outputs[signature.sums + index]);
@@ -259,7 +259,7 @@ impl Worker {
                 (set * signature.potentials + own, &mut self.outputs[signature.potential(own)]);
             let mut size = 0.0;
             for (row, share) in potential.iter_mut().zip(Observed::POTENTIAL_SHARES) {
-                size += share * weighted_sum::<S, true>(simd, &chunk.weights, row);
+                size += share * weighted_sum::<S, f64, true>(simd, &chunk.weights, row);
                 row.iter_mut().zip(&chunk.weights).for_each(|(value, weight)| *value *= weight);
             }
             if let [.., tau, laplacian] = &mut potential[sweep.variables().count().min(4)..] {
@@ -301,20 +301,6 @@ impl Worker {
 fn reset<T: Clone + Default>(values: &mut Vec<T>, count: usize) {
     values.clear();
     values.resize(count, T::default());
-}
-
-/// `Σ w x`, or `Σ |w x|`.
-#[inline(always)]
-fn weighted_sum<S: Simd, const ABSOLUTE: bool>(simd: S, weights: &Row<f64>, values: &Row<f64>) -> f64 {
-    let mut sum = Wide::<S, f64>::zero(simd);
-    for at in Wide::<S, f64>::starts() {
-        let mut terms = Wide::<S, f64>::load(simd, weights, at) * Wide::load(simd, values, at);
-        for term in terms.0.iter_mut().filter(|_| ABSOLUTE) {
-            *term = term.abs();
-        }
-        sum = sum + terms;
-    }
-    sum.sum()
 }
 
 /// Adds `factor Σ_i s_i a_i b_i` to `total`.

@@ -7,7 +7,7 @@ mod work;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use xc_integrate::{Functional, FunctionalError, Settings};
+use xc_integrate::{Functional, FunctionalError, GridSettings, Settings};
 
 pub use self::input::InputOptions;
 pub use self::output::OutputOptions;
@@ -56,6 +56,8 @@ impl Options {
     }
 
     pub fn settings(&self) -> Settings {
-        self.work.settings().with_grid(self.grid.settings())
+        let mut settings = self.work.settings().with_grid(self.grid.settings());
+        settings.vv10_grid = GridSettings::preset(self.grid.vv10_grid);
+        settings
     }
 }

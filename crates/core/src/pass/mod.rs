@@ -24,7 +24,7 @@ pub use pairs::{PairSums, Pairs, Site};
 pub use pointwise::{PointOutputs, Pointwise, Signature, Variables};
 pub use profile::{Profile, Stage, StageCost};
 pub use progress::Progress;
-pub use screening::{Cutoffs, Guess, Observed, Screening};
+pub use screening::{ALL_DOUBLE_TOLERANCE, Cutoffs, Guess, Observed, Screening};
 
 use crate::plan::{Batch, Plan, Precision, Staircase};
 

@@ -28,7 +28,7 @@ pub struct Pairs<'a> {
     pub targets: Range<usize>,
     /// Whether [`PairSums::by_position`] is wanted. If not, it may hold anything.
     pub with_forces: bool,
-    /// Takes a step for each target.
+    /// The backend begins a sweep on it.
     pub progress: &'a Progress,
 }
 

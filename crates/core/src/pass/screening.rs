@@ -37,7 +37,7 @@ const LEAST_PRODUCT: f64 = 1e-13;
 const META_AMPLIFICATION: f64 = 256.0;
 
 /// At this tolerance and below, nothing runs in f32.
-const ALL_DOUBLE_TOLERANCE: f64 = 1e-12;
+pub const ALL_DOUBLE_TOLERANCE: f64 = 1e-12;
 
 /// The least `N / n_max²` that tightens the cut-offs.
 const LEAST_FILLING: f64 = 1.0 / (1u64 << 36) as f64;

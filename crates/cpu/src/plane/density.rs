@@ -8,7 +8,7 @@ use xc_integrate_core::plan::Batch;
 
 use super::{PRODUCTS, Plane};
 use crate::factor::Factor;
-use crate::lanes::{CHUNK_POINTS, Real, Row, TILE};
+use crate::lanes::{CHUNK_POINTS, Real, Row, TILE, add_scaled};
 use crate::panels::Panels;
 use crate::sweep::Sweep;
 
@@ -132,13 +132,6 @@ impl<T: Real> Plane<T> {
         for (total, part) in gradient.iter_mut().zip(sums) {
             add_scaled(total, part, 2.0);
         }
-    }
-}
-
-#[inline(always)]
-pub(super) fn add_scaled<T: Real>(total: &mut Row<f64>, part: &Row<T>, factor: f64) {
-    for (total, &part) in total.iter_mut().zip(part) {
-        *total += factor * part.into();
     }
 }
 

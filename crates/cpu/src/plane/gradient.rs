@@ -8,10 +8,9 @@ use fearless_simd_macros::simd;
 use xc_integrate_core::basis::angular::{LAPLACIAN, SECOND_DERIVATIVE};
 use xc_integrate_core::pass::Variables;
 
-use super::density::add_scaled;
 use super::potential::{combine, narrow};
 use super::{PRODUCTS, Plane};
-use crate::lanes::{CHUNK_POINTS, Real, Row, Wide};
+use crate::lanes::{CHUNK_POINTS, Real, Row, Wide, add_scaled};
 use crate::sweep::Sweep;
 
 impl<T: Real> Plane<T> {
