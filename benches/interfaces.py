@@ -110,7 +110,8 @@ def through_c(case: Case) -> list[float]:
         library.xci_kernel_free(kernel)
 
     molecule = make("molecule_new", mol.natm, mol.atom_charges().astype(np.intc), mol.atom_coords(), None)
-    system = molecule, make("basis_load", molecule, case.basis.encode(), 1), settings := make("settings_new")
+    settings = make("settings_new")
+    system = molecule, make("basis_load", molecule, case.basis.encode(), 1), settings
     call("settings_set_grid", settings, b"pyscf-%d" % GRID_LEVEL, None, None, None, None)
     call("settings_set_vv10_grid", settings, b"pyscf-%d" % VV10_LEVEL)
     functional, vv10 = (make("functional_new", name.encode()) for name in (case.functional, "vv10"))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2};
 use rayon::prelude::*;
 use xc_integrate_core::grid::{Grid, GridPoint};
 use xc_integrate_core::pass::{self, PairSums, Pairs, Pass, PassError, PassOutput, Profile, Site};
@@ -137,13 +137,12 @@ impl Engine {
     }
 
     /// The inverse of [`Self::to_callers_order`].
-    pub fn to_plans_order(&self, arrays: ArrayView2<f64>) -> Array2<f64> {
-        let origins = &self.plan.origins;
-        let mut sorted = Array2::zeros((arrays.nrows(), origins.len()));
+    pub fn to_plans_order<'a>(&self, arrays: impl IntoIterator<Item = ArrayView1<'a, f64>>) -> Array2<f64> {
+        let (origins, arrays) = (&self.plan.origins, Vec::from_iter(arrays));
+        let mut sorted = Array2::zeros((arrays.len(), origins.len()));
         let rows = sorted.as_slice_mut().expect("the layout is standard").par_chunks_mut(origins.len());
         self.device.install(|| {
-            rows.enumerate().for_each(|(index, row)| {
-                let source = arrays.row(index);
+            rows.zip(&arrays).for_each(|(row, source)| {
                 for (value, &origin) in row.iter_mut().zip(origins).filter(|(_, origin)| **origin != PADDING)
                 {
                     *value = source[origin as usize];

@@ -148,12 +148,12 @@ impl Integrator {
         let element = |(row, column)| {
             values.slice_move(ndarray::s![row / count, row % count, column / count, column % count, ..])
         };
-        let triangle = ndarray::stack(Axis(0), &pairs(spins * count).map(element).collect::<Vec<_>>())
-            .expect("equal rows");
-        check_finite("kernel", triangle.view())?;
-        check_finite("ground density", ground_density)?;
-        let batch_electrons = batch_electrons(&engine.plan, engine.to_plans_order(ground_density).view());
-        let values = engine.to_plans_order(triangle.view());
+        let triangle = || pairs(spins * count).map(element);
+        check_finite("kernel", triangle())?;
+        check_finite("ground density", ground_density.rows())?;
+        let batch_electrons =
+            batch_electrons(&engine.plan, engine.to_plans_order(ground_density.rows()).view());
+        let values = engine.to_plans_order(triangle());
         Ok(Kernel { plan: Arc::downgrade(&engine.plan), kind, spins, values, batch_electrons })
     }
 

@@ -1,6 +1,6 @@
 //! The two halves of a build, for callers that do the work between them.
 
-use ndarray::{Array1, Array2, Array3, ArrayView2, ArrayView3, Axis, Ix3};
+use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayView3, Axis, Ix3};
 use xc_integrate_core::pass::{Pass, PassError, PointOutputs, Pointwise, SymmetricMatrix, Variables};
 
 use super::potential::matrices_of;
@@ -42,8 +42,8 @@ impl Integrator {
         for group in potential.axis_chunks_iter(Axis(0), 4) {
             let group =
                 group.to_shape((group.len_of(Axis(0)) * count, self.point_count())).expect("the sizes agree");
-            check_finite("potential", group.view())?;
-            let sorted = self.engine.to_plans_order(group.view());
+            check_finite("potential", group.rows())?;
+            let sorted = self.engine.to_plans_order(group.rows());
             results.extend(matrices_of(&mut self.engine, kind, sorted.view())?);
         }
         Ok(self.layout.join(results, Ix3(matrices, functions, functions)))
@@ -103,8 +103,11 @@ pub(super) fn check_shape(what: &'static str, found: &[usize], expected: &[usize
 }
 
 /// Takes `[value][point]`.
-pub(super) fn check_finite(what: &'static str, values: ArrayView2<f64>) -> Result<(), Error> {
-    match values.outer_iter().find_map(|row| row.iter().position(|value| !value.is_finite())) {
+pub(super) fn check_finite<'a>(
+    what: &'static str,
+    arrays: impl IntoIterator<Item = ArrayView1<'a, f64>>,
+) -> Result<(), Error> {
+    match arrays.into_iter().find_map(|row| row.iter().position(|value| !value.is_finite())) {
         Some(point) => Err(Error::GridNotFinite { what, point }),
         None => Ok(()),
     }
