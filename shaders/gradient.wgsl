@@ -46,8 +46,8 @@ fn partner(place: Place, source: u32, axis: u32, row: u32) -> Quad {
 
 fn add_source(place: Place, source: u32) {
     var x = multiply(place, source);
-    for (var index = 0u; index < BAND_ROWS; index++) {
-        for (var axis = 0u; axis < 3u; axis++) {
+    for (var index = 0u; index < BAND_ROWS; index++) { // unrolled
+        for (var axis = 0u; axis < AXES; axis++) { // unrolled
             let term = -2.0 * x[index] * partner(place, source, axis, place.row + index);
             by_point[axis] += term;
             by_row[axis][index / 4u][index % 4u] += term.x + term.y + term.z + term.w;
@@ -56,8 +56,8 @@ fn add_source(place: Place, source: u32) {
 }
 
 // Adds four rows of each band, summed over all points, to their functions' totals.
-fn add_rows(place: Place, axis: u32, four: u32) {
-    share(place, by_row[axis][four]);
+fn add_rows(place: Place, axis: u32, four: u32, sums: vec4<Real>) {
+    share(place, sums);
     let task = tasks[place.job.task];
     let row = place.row + 4u * four + place.quad;
     if place.quad < 4u && row < task.function_count {
@@ -76,9 +76,9 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     potential[4] = 0.5 * potential[4] + 2.0 * potential[5];
     for (var source = 0u; source < SOURCES; source++) { add_source(place, source); }
-    for (var axis = 0u; axis < 3u; axis++) {
-        add_rows(place, axis, 0u);
-        add_rows(place, axis, 1u);
+    for (var axis = 0u; axis < AXES; axis++) { // unrolled
+        add_rows(place, axis, 0u, by_row[axis][0]);
+        add_rows(place, axis, 1u, by_row[axis][1]);
         // Each band adds one point of the quad.
         let lane = invocation / QUADS;
         let point = (3u * place.job.task + axis) * POINTS + 4u * place.quad + lane;

@@ -53,7 +53,7 @@ pub fn stage(
 }
 
 fn with_product(source: &str, rows: usize) -> String {
-    let tile = [("BAND_ROWS", rows), ("BAND_FOURS", rows / 4), ("FETCHES", 4 * rows / TILE)];
+    let tile = [("BAND_ROWS", rows), ("BAND_FOURS", rows / 4), ("FETCHES", 4 * rows / TILE), ("AXES", 3)];
     with_counts(&[shaders::PRODUCT, source].concat(), &tile)
 }
 

@@ -1,7 +1,7 @@
 //! Writes out the loops over a register tile, since an array that a loop indexes may end up in memory.
 
 /// Replaces each loop `for (var i = 0u; i < COUNT; i++) { // unrolled`, whose closing brace is indented as it is,
-/// by a copy of its body for each `i`. `counts` has the value of each `COUNT`. Such loops do not nest.
+/// by a copy of its body for each `i`. `counts` has the value of each `COUNT`.
 pub fn unroll(source: &str, counts: &[(&str, usize)]) -> String {
     let (mut text, mut lines) = (String::new(), source.split_inclusive('\n'));
     while let Some(line) = lines.next() {
@@ -14,6 +14,7 @@ pub fn unroll(source: &str, counts: &[(&str, usize)]) -> String {
         let count = counts.iter().find(|(name, _)| head.contains(&format!("< {name};")));
         let body: String =
             lines.by_ref().take_while(|line| !line.starts_with(&format!("{indent}}}"))).collect();
+        let body = unroll(&body, counts);
         for value in 0..count.expect("the host knows the count of an unrolled loop").1 {
             text += &format!("{indent}{{ const {index} = {value}u;\n{body}{indent}}}\n");
         }
