@@ -29,7 +29,6 @@ pub(crate) trait Real:
 }
 
 pub(crate) const SIGNIFICAND_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-pub(crate) const SIGNIFICAND_MASK: u64 = (1 << SIGNIFICAND_BITS) - 1;
 pub(crate) const EXPONENT_BIAS: i32 = f64::MAX_EXP - 1;
 
 /// ln 2 in two parts; the first has 32 bits, so that its product with an exponent is exact.

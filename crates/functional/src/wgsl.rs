@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
 
 use crate::Program;
-use crate::elementary::{self, EXPONENT_BIAS, Real, SIGNIFICAND_BITS, SIGNIFICAND_MASK};
+use crate::elementary::{self, EXPONENT_BIAS, Real, SIGNIFICAND_BITS};
 use crate::expression::graph::{Function, Node, Term};
 
 impl Program {
@@ -160,11 +160,11 @@ impl Real for Variable<'_> {
     }
 
     fn significand_and_exponent(self) -> (Self, Self) {
-        let (bits, one) = (format!("bitcast<u64>({self})"), 1f64.to_bits());
-        (
-            self.body.bind(format!("bitcast<f64>(({bits} & {SIGNIFICAND_MASK:#x}lu) | {one:#x}lu)")),
-            self.body.bind(format!("f64(i32({bits} >> {SIGNIFICAND_BITS}u) - {EXPONENT_BIAS})")),
-        )
+        // Masking out the exponent would crash the compiler of Mesa 26 at 16 lanes.
+        let exponent = self
+            .body
+            .bind(format!("f64(i32(bitcast<u64>({self}) >> {SIGNIFICAND_BITS}u) - {EXPONENT_BIAS})"));
+        (self * (self.constant(1.0) - exponent).power_of_two() * self.constant(0.5), exponent)
     }
 
     fn power_of_two(self) -> Self {

@@ -3,7 +3,7 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use crate::elementary::{EXPONENT_BIAS, Real, SIGNIFICAND_BITS, SIGNIFICAND_MASK};
+use crate::elementary::{EXPONENT_BIAS, Real, SIGNIFICAND_BITS};
 
 /// A whole number added to this lands in the low bits of the significand. That converts to and from an integer
 /// on every level; the instructions for it come only with AVX-512.
@@ -44,7 +44,7 @@ impl<S: Simd> Real for f64x8<S> {
     #[inline(always)]
     fn significand_and_exponent(self) -> (Self, Self) {
         let bits = self.to_bits();
-        let significand = Self::from_bits((bits & SIGNIFICAND_MASK) | 1f64.to_bits());
+        let significand = Self::from_bits((bits & ((1 << SIGNIFICAND_BITS) - 1)) | 1f64.to_bits());
         (significand, Self::from_bits((bits >> SIGNIFICAND_BITS) | INTEGER_SHIFT.to_bits()) - EXPONENT_SHIFT)
     }
 
