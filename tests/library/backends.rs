@@ -104,3 +104,21 @@ fn a_small_job_waits_for_no_gpu() {
     assert_eq!(integrator.backend().backend, Backend::Cpu);
     assert!(integrator.backend().reason.contains("too small"));
 }
+
+#[test]
+fn gradients_from_orbitals_match_the_reference_and_take_fewer_flops() {
+    // Five orbitals in 82 functions; the second density has full rank.
+    let case = Case::counterpoise();
+    let full = &case.density + 1e-3 * xc_integrate::ndarray::Array2::<f64>::eye(case.basis.function_count());
+    let [mut cpu, mut reference] =
+        [Backend::Cpu, Backend::Reference].map(|backend| case.integrator(&coarse(backend)));
+    for functional in ["svwn5", "pbe", "tpss", "r2scan-l"].map(functional) {
+        let flops = [&case.density, &full].map(|density| {
+            let [got, wanted] =
+                [&mut cpu, &mut reference].map(|own| own.gradient(&functional, density).unwrap().gradient);
+            assert_close(functional.name(), &got, &wanted, 1e-8);
+            cpu.profile()[xc_integrate::Stage::Density].double_flops
+        });
+        assert!(flops[0] < flops[1], "{functional}: {flops:?}");
+    }
+}

@@ -51,6 +51,11 @@ impl<'a> Sweep<'a> {
         self.pass.pointwise.signature().variables
     }
 
+    /// Whether the pass needs `P φ` and its like, and not only the variables that they give.
+    pub fn keeps_products(&self) -> bool {
+        self.pass.adjoint == Adjoint::Gradient
+    }
+
     /// The rank below which orbitals take fewer multiplications on this batch than the matrix does.
     pub fn break_even_rank(&self, batch: &Batch, cutoffs: Cutoffs) -> usize {
         let (mut for_matrix, mut for_orbital_tile) = (0, 0);
@@ -60,14 +65,16 @@ impl<'a> Sweep<'a> {
                 for_orbital_tile += if row == 0 { cost * columns.len() } else { 0 };
             }
         }
-        let products = if self.variables() == Variables::Gradient { 2 } else { 1 };
+        // The orbitals' products for each of the matrix's. A gradient also goes back from each derivative's orbitals.
+        let products = (1 + usize::from(self.variables() == Variables::Gradient))
+            * (1 + usize::from(self.keeps_products()));
         TILE * for_matrix / (products * for_orbital_tile).max(1)
     }
 
     /// The highest break-even rank in a sample of the batches.
     fn most_useful_rank(&self) -> usize {
-        // The orbitals join the two precisions, and a gradient needs the whole product.
-        if self.pass.only.is_some() || self.pass.adjoint == Adjoint::Gradient {
+        // The orbitals join the two precisions.
+        if self.pass.only.is_some() {
             return 0;
         }
         let sample = self.plan.batches.iter().enumerate().step_by(self.plan.batches.len() / 64 + 1);

@@ -134,8 +134,8 @@ impl Worker {
                 self.stopwatch.lap(Stage::Potential);
             }
         }
-        self.double.count_work(sweep, &self.orbital_route, &mut self.stopwatch.profile);
-        self.single.count_work(sweep, &self.orbital_route, &mut self.stopwatch.profile);
+        self.double.count_work(sweep, &mut self.stopwatch.profile);
+        self.single.count_work(sweep, &mut self.stopwatch.profile);
         Observed::new(sweep.pass, self.electrons.iter().copied(), self.potentials.iter().copied())
     }
 
@@ -202,16 +202,20 @@ impl Worker {
             orbitals.fill([0.0; CHUNK_POINTS]);
             self.double.add_orbitals(simd, matrix, derivative, orbitals);
             self.single.add_orbitals(simd, matrix, derivative, orbitals);
+            if sweep.keeps_products() {
+                self.double.keep_product(simd, matrix, derivative.min(4), orbitals);
+                self.single.keep_product(simd, matrix, derivative.min(4), orbitals);
+            }
         };
         evaluate(0, values);
         add_signed_products(simd, 1.0, factor.signs(), values, values, &mut variables[0]);
         match sweep.variables() {
             Variables::Density => {}
-            Variables::Gradient => {
+            Variables::Gradient if !sweep.keeps_products() => {
                 self.double.add_orbital_gradient(simd, matrix, values, &mut variables[1..]);
                 self.single.add_orbital_gradient(simd, matrix, values, &mut variables[1..]);
             }
-            Variables::Tau | Variables::Laplacian => {
+            _ => {
                 for derivative in 1..4 {
                     evaluate(derivative, slopes);
                     add_signed_products(
@@ -222,7 +226,9 @@ impl Worker {
                         slopes,
                         &mut variables[derivative],
                     );
-                    add_signed_products(simd, 0.5, factor.signs(), slopes, slopes, &mut variables[4]);
+                    if let Some(tau) = variables.get_mut(4) {
+                        add_signed_products(simd, 0.5, factor.signs(), slopes, slopes, tau);
+                    }
                 }
                 if let [.., tau, laplacian] = &mut variables[4..] {
                     *laplacian = tau.map(|tau| 4.0 * tau);
@@ -273,22 +279,9 @@ impl Worker {
                     self.single.take_potential(simd, sweep, output, potential);
                 }
                 Adjoint::Gradient => {
-                    self.double.add_gradient(
-                        simd,
-                        sweep,
-                        output,
-                        potential,
-                        &mut self.atom_gradient,
-                        &mut by_point,
-                    );
-                    self.single.add_gradient(
-                        simd,
-                        sweep,
-                        output,
-                        potential,
-                        &mut self.atom_gradient,
-                        &mut by_point,
-                    );
+                    let by_atom = &mut self.atom_gradient;
+                    self.double.add_gradient(simd, sweep, output, potential, by_atom, &mut by_point);
+                    self.single.add_gradient(simd, sweep, output, potential, by_atom, &mut by_point);
                 }
             }
         }

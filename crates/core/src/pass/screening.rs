@@ -16,7 +16,7 @@ use super::{Pass, Variables};
 use crate::basis::{Basis, Shell};
 use crate::plan::{Batch, Plan};
 
-// These four are in units of the tolerance. They were fitted to leave about a tenth of it as error, on
+// These four are in units of the tolerance. They were fitted to leave at most a quarter of it as error, on
 // compact and diffuse bases from 3 to 1231 atoms. An f32 tile errs by 1e-7 of its bound, and always the same
 // way for one pair of functions, since their exponents and coefficients are rounded.
 

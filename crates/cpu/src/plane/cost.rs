@@ -1,6 +1,6 @@
 //! Counts the work that a plane does on a batch, for the profile.
 
-use xc_integrate_core::pass::{Adjoint, Profile, Stage, Variables};
+use xc_integrate_core::pass::{Profile, Stage, Variables};
 use xc_integrate_core::plan::Precision;
 
 use super::Plane;
@@ -13,7 +13,7 @@ const FLOPS_A_VALUE: usize = 6;
 
 impl<T: Real> Plane<T> {
     /// Adds the flops and bytes of the latest batch.
-    pub fn count_work(&mut self, sweep: &Sweep, orbital_route: &[bool], profile: &mut Profile) {
+    pub fn count_work(&mut self, sweep: &Sweep, profile: &mut Profile) {
         let (points, size) = (sweep.plan.shape.batch_points, size_of::<T>());
         let mut add = |stage: Stage, flops: usize, bytes: usize| {
             let cost = &mut profile[stage];
@@ -41,21 +41,20 @@ impl<T: Real> Plane<T> {
             Variables::Tau => [4, 4],
             Variables::Laplacian => [5, 6],
         };
-        for (index, &uses_orbitals) in orbital_route.iter().enumerate() {
-            let gathered = match (uses_orbitals, sweep.variables()) {
-                (true, Variables::Gradient) => 2 * elements(&self.transposes[index]),
-                (true, _) => elements(&self.transposes[index]),
-                (false, _) => elements(&self.matrices[index]),
+        let is_gga = sweep.variables() == Variables::Gradient;
+        for (index, &uses_orbitals) in self.orbital_route.iter().enumerate() {
+            let (gathered, products) = match uses_orbitals {
+                true if sweep.keeps_products() => {
+                    (2 * elements(&self.transposes[index]), if is_gga { 4 } else { density_products })
+                }
+                true => ((1 + usize::from(is_gga)) * elements(&self.transposes[index]), density_products),
+                false => (elements(&self.matrices[index]), density_products),
             };
             add(Stage::Gather, 0, gathered * (size_of::<f64>() + size));
-            let (flops, bytes) = product(density_products * gathered);
+            let (flops, bytes) = product(products * gathered);
             add(Stage::Density, flops, bytes);
-            if sweep.pass.adjoint == Adjoint::Gradient {
-                add(
-                    Stage::Potential,
-                    2 * values + if sweep.variables() == Variables::Gradient { flops } else { 0 },
-                    bytes,
-                );
+            if sweep.keeps_products() {
+                add(Stage::Potential, 2 * values + if is_gga && !uses_orbitals { flops } else { 0 }, bytes);
             }
         }
         for block in &self.blocks {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use xc_integrate_core::basis::angular::LAPLACIAN;
-use xc_integrate_core::pass::{Adjoint, Cutoffs, SymmetricMatrix, Variables};
+use xc_integrate_core::pass::{Cutoffs, SymmetricMatrix, Variables};
 use xc_integrate_core::plan::Batch;
 
 use super::{PRODUCTS, Plane};
@@ -14,7 +14,7 @@ use crate::sweep::Sweep;
 
 impl<T: Real> Plane<T> {
     /// Copies this plane's tiles of each matrix, or its rows of the matrix's factor.
-    pub(super) fn gather(&mut self, sweep: &Sweep, batch: &Batch, cutoffs: Cutoffs, orbital_route: &[bool]) {
+    pub(super) fn gather(&mut self, sweep: &Sweep, batch: &Batch, cutoffs: Cutoffs) {
         let (staircase, functions) = (sweep.pass.staircase(batch, cutoffs, T::PRECISION), batch.functions());
         self.sums.reserve(Variables::Laplacian.count());
         self.matrices.resize_with(sweep.pass.matrices.len(), Panels::default);
@@ -22,13 +22,13 @@ impl<T: Real> Plane<T> {
         for (index, matrix) in sweep.pass.matrices.iter().enumerate() {
             let panels = &mut self.matrices[index];
             match &sweep.factors[index] {
-                Some(factor) if orbital_route[index] => {
+                Some(factor) if self.orbital_route[index] => {
                     // A function runs in the precision of its pair with the largest one.
                     let tiles = if staircase.extent() == 0 { 0..0 } else { staircase.columns(0) };
                     let orbital_tiles = factor.rank() / TILE;
                     self.transposes[index].reshape((0..orbital_tiles).map(|row| (row, tiles.clone())));
                     gather_transpose(&mut self.transposes[index], factor, functions);
-                    if sweep.variables() == Variables::Gradient {
+                    if sweep.variables() == Variables::Gradient || sweep.keeps_products() {
                         panels.reshape(tiles.map(|row| (row, 0..orbital_tiles)));
                         gather_factor(panels, factor, functions);
                     }
@@ -63,7 +63,7 @@ impl<T: Real> Plane<T> {
         {
             *dot = (phi.derivative(derivative), sum);
         }
-        let keeps_products = sweep.pass.adjoint == Adjoint::Gradient;
+        let keeps_products = sweep.keeps_products();
         let product = keeps_products.then(|| self.products.get_mut(PRODUCTS * matrix));
         panels.multiply(simd, phi.derivative(0), dots, sums, product);
         if sweep.variables() >= Variables::Tau {
@@ -109,6 +109,16 @@ impl<T: Real> Plane<T> {
         }
     }
 
+    /// Keeps this plane's rows of `P ∂φ = F s ∂ψ` for a gradient, as the product of this index.
+    #[simd]
+    pub fn keep_product<S: Simd>(&mut self, simd: S, matrix: usize, index: usize, orbitals: &[Row<f64>]) {
+        if self.matrices[matrix].column_count() > 0 {
+            let source = narrowed(orbitals, self.orbitals.get_mut(0));
+            let product = self.products.get_mut(PRODUCTS * matrix + index);
+            self.matrices[matrix].multiply(simd, source, &[], &mut [], Some(product));
+        }
+    }
+
     /// Adds this plane's part of `∇ρ = 2 ∇φ · F s ψ` to `gradient`.
     #[simd]
     pub fn add_orbital_gradient<S: Simd>(
@@ -121,10 +131,7 @@ impl<T: Real> Plane<T> {
         if self.matrices[matrix].column_count() == 0 {
             return;
         }
-        let source = self.orbitals.get_mut(0);
-        for (narrow, wide) in source.as_flattened_mut().iter_mut().zip(orbitals.as_flattened()) {
-            *narrow = T::from_f64(*wide);
-        }
+        let source = narrowed(orbitals, self.orbitals.get_mut(0));
         let sums = &mut self.sums[..3];
         sums.fill([T::default(); CHUNK_POINTS]);
         let dots = [(self.phi.derivative(1), 0), (self.phi.derivative(2), 1), (self.phi.derivative(3), 2)];
@@ -133,6 +140,14 @@ impl<T: Real> Plane<T> {
             add_scaled(total, part, 2.0);
         }
     }
+}
+
+#[inline(always)]
+fn narrowed<'a, T: Real>(rows: &[Row<f64>], target: &'a mut [Row<T>]) -> &'a [Row<T>] {
+    for (narrow, wide) in target.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+        *narrow = T::from_f64(*wide);
+    }
+    target
 }
 
 /// Past the end of the list the functions are zero, so any finite element will do.

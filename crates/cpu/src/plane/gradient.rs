@@ -42,7 +42,9 @@ impl<T: Real> Plane<T> {
         let (phi, variables, spare) = (&self.phi, sweep.variables(), PRODUCTS * sweep.pass.matrices.len());
         let potential = self.potentials.get_mut(0);
         narrow(potential, weighted, [-2.0, -2.0, -2.0, -2.0, -1.0, -2.0]);
-        if variables == Variables::Gradient {
+        // A GGA's Y takes one product, unless the orbitals have given P ∇φ.
+        let joins_sources = variables == Variables::Gradient && !self.orbital_route[matrix];
+        if joins_sources {
             let scaled = &mut self.scaled.get_mut(0)[..self.scaled_height];
             combine(simd, [0, 1, 2, 3].map(|index| (&potential[index], phi.derivative(index))), scaled);
             self.matrices[matrix].multiply(simd, scaled, &[], &mut [], Some(self.products.get_mut(spare)));
@@ -55,16 +57,19 @@ impl<T: Real> Plane<T> {
                 let mut sums = [Wide::<S, T>::zero(simd); 3];
                 for row in rows {
                     let x = Wide::load(simd, &product(0)[row], at);
-                    let mut y = match variables {
-                        Variables::Gradient => Wide::load(simd, &self.products.get(spare)[row], at),
-                        _ => x * Wide::load(simd, &potential[0], at),
+                    let mut y = if joins_sources {
+                        Wide::load(simd, &self.products.get(spare)[row], at)
+                    } else {
+                        x * Wide::load(simd, &potential[0], at)
                     };
                     for i in 0..variables.count().min(4) - 1 {
                         let slope = Wide::load(simd, &potential[1 + i], at);
                         let mut u = slope * x;
-                        if variables >= Variables::Tau {
+                        if !joins_sources {
                             let derivative = Wide::load(simd, &product(1 + i)[row], at);
-                            u = derivative.mul_add(Wide::load(simd, &potential[4], at), u);
+                            if variables >= Variables::Tau {
+                                u = derivative.mul_add(Wide::load(simd, &potential[4], at), u);
+                            }
                             y = derivative.mul_add(slope, y);
                         }
                         for axis in 0..3 {

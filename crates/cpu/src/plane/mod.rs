@@ -85,6 +85,8 @@ pub struct Plane<T> {
     function_count: usize,
     /// The tiles of each matrix that goes in or, on the orbital route, its factor.
     matrices: Vec<Panels<T>>,
+    /// For each matrix, whether this batch takes the orbital route.
+    orbital_route: Vec<bool>,
     /// On the orbital route, each factor's transpose.
     transposes: Vec<Panels<T>>,
     /// This plane's part of the orbitals and their gradients.
@@ -128,7 +130,8 @@ impl<T: Real> Plane<T> {
         for slab in 0..slab_count {
             self.phi.slabs.get_mut(slab)[self.function_count..].fill([T::default(); CHUNK_POINTS]);
         }
-        self.gather(sweep, batch, guess.density, orbital_route);
+        orbital_route.clone_into(&mut self.orbital_route);
+        self.gather(sweep, batch, guess.density);
         match pass.adjoint {
             Adjoint::Matrices => {
                 self.clear_blocks(sweep, sweep.pass.staircase(batch, guess.potential, T::PRECISION))
