@@ -87,7 +87,7 @@ fn a_preset_brings_its_settings_unless_they_are_given() {
         |words: &str| folder.json(&format!("water.xyz --basis sto-3g --grid PySCF-0 {words}"))["grid"].take();
     let mut expected = serde_json::json!({
         "size": "pyscf-0", "element_sizes": {}, "radial": "treutler-ahlrichs", "pruning": "nwchem",
-        "partition": "becke", "size_adjustment": "treutler",
+        "partition": "becke", "size_adjustment": "treutler", "vv10_size": "50x194",
     });
     assert_eq!(grid(""), expected);
     expected["element_sizes"] = serde_json::json!({"H": "20x50", "Fe": "fine"});
