@@ -12,7 +12,7 @@ use super::energies::sums_by_atom;
 use super::on_grid::Sampled;
 use super::{OnHost, Tabulated};
 use crate::engine::Engine;
-use crate::{Error, Vv10};
+use crate::{Atom, Error, Vv10};
 
 /// Points of lower density are left out, as in PySCF. Their ω and κ would be mostly rounding.
 const LEAST_DENSITY: f64 = 1e-8;
@@ -86,7 +86,15 @@ pub(super) fn tabulate(
 /// Leaves out the points of least weight too, such as those deep in another atom's cell: a tenth of a Becke grid.
 /// The potential is about β, so a point adds about `β w ρ` to the energy and `β w φ²` to a matrix.
 fn points_that_count(plan: &Plan, rho: ArrayView1<f64>, beta: f64) -> Vec<usize> {
-    let size = |&index: &usize| beta * plan.points[index].weight.abs() * rho[index].max(1.0);
+    let size = |&index: &usize| {
+        let point = &plan.points[index];
+        let squared_distance = |atom: &Atom| {
+            (0..3).map(|axis| (atom.position_bohr[axis] - point.position_bohr[axis]).powi(2)).sum()
+        };
+        // At r bohr from its centre, a ghost's too, no normalised function has φ² or |φ ∇φ| much above 1/r⁴ or 1.
+        let nearest_squared = plan.molecule.atoms().iter().map(squared_distance).fold(1.0, f64::min);
+        beta * point.weight.abs() * rho[index].max(nearest_squared.max(1e-100).powi(-2))
+    };
     let mut kept: Vec<usize> = (0..plan.points.len()).filter(|&index| rho[index] >= LEAST_DENSITY).collect();
     let mut left = DROPPED_SHARE * plan.tolerance;
     let mut sizes: Vec<f64> = kept.iter().map(size).filter(|&size| size <= left).collect();
