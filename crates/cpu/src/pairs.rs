@@ -88,8 +88,8 @@ impl Sites<f32> {
     /// Multiplies each g by `factor`, and the electrons by its cube, which leaves the terms as they are.
     #[simd]
     fn set_scaled<S: Simd>(&mut self, _simd: S, source: &Sites<f64>, origin_bohr: [f64; 3], factor: f64) {
-        for axis in 0..3 {
-            narrow(&mut self.position_bohr[axis], &source.position_bohr[axis], origin_bohr[axis], 1.0);
+        for (axis, origin) in origin_bohr.into_iter().enumerate() {
+            narrow(&mut self.position_bohr[axis], &source.position_bohr[axis], origin, 1.0);
         }
         narrow(&mut self.frequency, &source.frequency, 0.0, factor);
         narrow(&mut self.kappa, &source.kappa, 0.0, factor);
