@@ -21,5 +21,5 @@ fn header() -> Vec<u8> {
 #[test]
 fn the_header_is_that_of_the_code() {
     let committed = std::fs::read(in_crates("c/include/xc_integrate.h")).unwrap();
-    assert!(committed == header(), "run `cargo run -p xc-integrate-c-header`");
+    assert!(committed == header(), "run `cargo run -p xc-integrate-c-header --example generate`");
 }
