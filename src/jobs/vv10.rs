@@ -86,7 +86,7 @@ pub(super) fn tabulate(
 /// Leaves out the points of least weight too, such as those deep in another atom's cell: a tenth of a Becke grid.
 /// The potential is about β, so a point adds about `β w ρ` to the energy and `β w φ²` to a matrix.
 fn points_that_count(plan: &Plan, rho: ArrayView1<f64>, beta: f64) -> Vec<usize> {
-    let size = |&index: &usize| {
+    let size = |index: usize| {
         let point = &plan.points[index];
         let squared_distance = |atom: &Atom| {
             (0..3).map(|axis| (atom.position_bohr[axis] - point.position_bohr[axis]).powi(2)).sum()
@@ -95,17 +95,18 @@ fn points_that_count(plan: &Plan, rho: ArrayView1<f64>, beta: f64) -> Vec<usize>
         let nearest_squared = plan.molecule.atoms().iter().map(squared_distance).fold(1.0, f64::min);
         beta * point.weight.abs() * rho[index].max(nearest_squared.max(1e-100).powi(-2))
     };
-    let mut kept: Vec<usize> = (0..plan.points.len()).filter(|&index| rho[index] >= LEAST_DENSITY).collect();
+    let dense = (0..plan.points.len()).filter(|&index| rho[index] >= LEAST_DENSITY);
+    let sized: Vec<(usize, f64)> = dense.map(|index| (index, size(index))).collect();
     let mut left = DROPPED_SHARE * plan.tolerance;
-    let mut sizes: Vec<f64> = kept.iter().map(size).filter(|&size| size <= left).collect();
+    let mut sizes: Vec<f64> = sized.iter().map(|&(_, size)| size).filter(|&size| size <= left).collect();
     sizes.sort_unstable_by(f64::total_cmp);
     let is_dropped = |size: &f64| {
         left -= size;
         left >= 0.0
     };
     let largest_dropped = sizes.into_iter().take_while(is_dropped).last().unwrap_or(0.0);
-    kept.retain(|index| size(index) >= largest_dropped.max(f64::MIN_POSITIVE));
-    kept
+    let least_kept = largest_dropped.max(f64::MIN_POSITIVE);
+    sized.into_iter().filter(|&(_, size)| size >= least_kept).map(|(index, _)| index).collect()
 }
 
 /// From ρ and ∇ρ to ω with its four derivatives, then κ with its four: eqs. 5, 6 and 9.
